@@ -54,6 +54,15 @@ it('stays within its size, and keeps its memory and what is still read', async (
   expect((await keys()).length).toBeLessThanOrEqual(2 * kept.length);
 });
 
+it('answers many reads at once, of which a few are there', async () => {
+  const { run } = await opened();
+  for (const n of [10, 25, 49])
+    await run(`await cache.write('objects/${n}', new Uint8Array([${n}]))`);
+  const read = 'Array.from({ length: 40 }, (_, n) => cache.read(`objects/${49 - n}`))';
+  const found = await run(`return (await Promise.all(${read})).map((bytes) => bytes?.[0])`);
+  expect([found[0], found[24], found[39], found.filter(Boolean).length]).toEqual([49, 25, 10, 3]);
+});
+
 it('takes over what 0.2.0 stored, counts it, and remembers what an earlier page only read', async () => {
   const { page, run, keys, files } = await opened();
   for (const path of ['memory/head/a', 'objects/a', 'objects/b', 'objects/c'])

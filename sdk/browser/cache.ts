@@ -16,6 +16,8 @@ const FILES = 'files';
 const USAGE = 'usage/';
 /** In milliseconds. Uses are written down together and later, so that no read waits for a write. */
 const NOTING_DELAY = 1000;
+/** So many paths at once are mostly absent, and one list of keys says so sooner than a read of each. */
+const LISTED_FROM = 16;
 
 const below = (start: string): IDBKeyRange => IDBKeyRange.bound(start, `${start}\uffff`);
 
@@ -33,7 +35,13 @@ export function browserCache(name = 'grace', { maxSize }: { maxSize?: number } =
     }));
   const read = batched(async (paths: string[]) => {
     const { store } = (await database()).transaction(FILES);
-    return Promise.all(paths.map((path): Promise<unknown> => store.get(path)));
+    const sorted = paths.toSorted();
+    const range = IDBKeyRange.bound(sorted[0], sorted.at(-1));
+    const present =
+      paths.length >= LISTED_FROM ? new Set(await store.getAllKeys(range)) : undefined;
+    return Promise.all(
+      paths.map((path): unknown => present?.has(path) !== false && store.get(path)),
+    );
   });
   const write = batched(async (entries: [string, Uint8Array | Usage][]) => {
     const { store, done } = (await database()).transaction(FILES, 'readwrite');

@@ -239,3 +239,26 @@ describe('what the browser remembers', () => {
     expect(await page.text()).not.toContain('Review the change');
   });
 });
+
+it('saves all that a deep unit rests on, though not at once', async () => {
+  const registry = await testRegistry();
+  const imports = [];
+  for (let n = 0; n < 100; n++) imports.push(await registry.add(`core/supply/s${n}`));
+  await registry.add('dev/task/review', { prompt_body: TEXT, imports });
+  const host = await hostOf(await registry.release());
+  const page = await visit(`${host.url}${UNIT}?root=${registry.root}`);
+  expect(await page.verdict()).toBe('Verified');
+  const saved = () =>
+    page.evaluate(async () => {
+      const done = (request) =>
+        new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const database = await done(indexedDB.open((await indexedDB.databases())[0].name));
+      const store = database.transaction('files').objectStore('files');
+      return done(store.count(IDBKeyRange.bound('objects/', 'objects/~')));
+    });
+  await expect.poll(saved, { timeout: 45_000 }).toBeGreaterThan(100);
+  await page.evaluate(() => navigator.serviceWorker.ready.then(() => true));
+  await host.close();
+  await page.reload();
+  expect(await page.verdict()).toBe('Verified, from the cache');
+});
