@@ -6,28 +6,29 @@ import { bundlePath, hashesAt, parseBundle, TILE_WIDTH, tilePath } from '../log/
 import { isUsable } from '../schema/lifecycle.ts';
 import { jsonOf } from '../schema/shape.ts';
 import { nameIn } from '../schema/uri.ts';
+import { packShelf, sliceShelf } from '../snapshot/crate.ts';
 import { parseEntry } from '../snapshot/entry.ts';
 import type { IndexRoot, VersionEntry } from '../snapshot/index-shape.ts';
-import { deflatedPath, objectPath, packPath } from '../snapshot/layout.ts';
+import { deflatedPath, objectPath } from '../snapshot/layout.ts';
 import { hasGuide, membersIn, PACKED_POLICIES_FROM, type Guide } from '../snapshot/pack.ts';
-import { slicesOf } from '../snapshot/slices.ts';
+import { isBranch, nodesIn } from '../snapshot/slices.ts';
 import { keyHash, lookUp, slotOf, type LoadNode, type TrieNode } from '../snapshot/trie.ts';
-import { inPool } from '../store/pool.ts';
 import type { Eventually, Source } from '../store/store.ts';
 import { eventsOf } from '../verify/decisions.ts';
 import { hasCode, readFile, readJson, REPLY_LIMITS } from '../verify/files.ts';
 import { once } from '../verify/once.ts';
 import type { View } from '../verify/view.ts';
 import { quietly, type Cache } from './cache.ts';
-import { readDeflated, readGuide, readPacked } from './packs.ts';
+import { fetchOrder, orderOf } from './order.ts';
+import { inflated, readDeflated, readGuide } from './packs.ts';
 
 /** The guide is worth its two requests once the units found, times their depth, come to this. */
 const GUIDED_FROM = 16;
-/** A pack is worth its size once it saves this many requests. */
-const PACKED_FROM = 4;
+/** A pack is worth its size for this many of its members. */
+const PACKED_FROM = 5;
 /** A slice is as large as many of its nodes. */
 const SLICED_FROM = 8;
-const PACKS_AT_ONCE = 16;
+const NOTHING = new Uint8Array(0);
 
 /** A host that is down would only make the verifier wait a second time. It finds any other fault itself. */
 function unlessDown(error: unknown): undefined {
@@ -92,17 +93,9 @@ export class Ahead {
       );
       pinned.push(...level);
     }
-    const filesOf = ({ fingerprint, publication, decision = [] }: VersionEntry) =>
-      [
-        view.head.source.read(objectPath(fingerprint), { limit: REPLY_LIMITS.file }),
-        eventsOf(view.head, [...publication, ...decision]),
-      ].map((read) => Promise.resolve(read).catch(unlessDown));
-    const fetchPinned = async (): Promise<void> => {
-      if (guide) await this.#unpack(guide, pinned);
-      await Promise.all(pinned.flatMap(filesOf));
-    };
     // A task is in no pack, so it need not wait for them.
-    await Promise.all([...filesOf(top), fetchPinned()]);
+    const own = filesOf(view, top);
+    await Promise.all([own, this.#unpack(view, guide ?? { packs: [] }, pinned)]);
   }
 
   async #has(digest: Digest): Promise<boolean> {
@@ -126,35 +119,68 @@ export class Ahead {
 
   /** Keeps only the nodes on the way to these names. */
   async #unslice(index: IndexRoot, names: readonly string[]): Promise<void> {
-    const slices = slicesOf(index).map(([path]) => ({ path, wanted: [] as string[] }));
+    const [shelf, wanted] = [sliceShelf(index), new Map<string, Set<string>>()];
     for (const name of await unreached(index, names, (node) => this.#cache.read(objectPath(node))))
-      slices[slotOf(keyHash(name), 0, slices.length)]?.wanted.push(name);
-    await inPool(slices, PACKS_AT_ONCE, async ({ path, wanted }) => {
-      if (wanted.length < SLICED_FROM) return;
-      const members = new Map(membersIn(await readDeflated(this.#host, path)));
-      await unreached(index, wanted, async (node) => {
-        const bytes = members.get(node);
-        if (bytes) await this.#keep(node, bytes);
-        return bytes;
+      want(wanted, shelf.paths[slotOf(keyHash(name), 0, shelf.paths.length)], name);
+    await fetchOrder(this.#host, orderOf(shelf, wanted, SLICED_FROM), async (path, bytes) => {
+      const nodes = await nodesIn(await inflated(bytes, path));
+      await unreached(index, [...wanted.get(path)!], async (node) => {
+        const found = nodes.get(node);
+        if (found && digestOf(found) === node) return this.#keep(node, found).then(() => found);
       });
     });
   }
 
-  async #unpack({ packs }: Guide, entries: readonly VersionEntry[]): Promise<void> {
-    const wanted = new Map<Digest, Set<Digest>>();
-    const kept = await Promise.all(entries.map(({ fingerprint }) => this.#has(fingerprint)));
-    for (const [at, { fingerprint, publication }] of entries.entries()) {
-      const [, name] = packs.find(([end]) => end >= publication.at(-1)![0]) ?? [];
-      if (!name || kept[at]) continue;
-      const members = wanted.get(name) ?? wanted.set(name, new Set()).get(name)!;
-      for (const digest of [fingerprint, ...publication.map(([, id]) => id)]) members.add(digest);
-    }
-    await inPool(wanted, PACKS_AT_ONCE, async ([name, members]) => {
-      if (members.size <= PACKED_FROM) return;
-      for (const [digest, bytes] of membersIn(await readPacked(this.#host, packPath(name))))
-        if (bytes && members.has(digest)) await this.#keep(digest, bytes);
+  /** The files of these units. Those that no pack will bring are asked for beside the packs. */
+  async #unpack(
+    view: View,
+    { packs }: Pick<Guide, 'packs'>,
+    entries: readonly VersionEntry[],
+  ): Promise<void> {
+    const [shelf, wanted] = [packShelf({ packs }), new Map<string, Set<Digest>>()];
+    const kept = await Promise.all(
+      entries.map(({ fingerprint }) => packs.length > 0 && this.#has(fingerprint)),
+    );
+    const paths = entries.map(({ fingerprint, publication }, at) => {
+      const path = kept[at]
+        ? undefined
+        : shelf.paths[packs.findIndex(([end]) => end >= publication.at(-1)![0])];
+      for (const digest of [fingerprint, ...publication.map(([, id]) => id)])
+        want(wanted, path, digest);
+      return path;
     });
+    const order = orderOf(shelf, wanted, PACKED_FROM);
+    const unpacked = fetchOrder(this.#host, order, async (path, pack) => {
+      for (const [digest, bytes] of membersIn(pack))
+        if (bytes && wanted.get(path)!.has(digest)) await this.#keep(digest, bytes);
+    });
+    await Promise.all(
+      entries.map((entry, at) =>
+        filesOf(view, entry, order.paths.has(paths[at]!) ? unpacked : undefined),
+      ),
+    );
   }
+}
+
+function want<T>(wanted: Map<string, Set<T>>, path: string | undefined, item: T): void {
+  if (path) wanted.set(path, (wanted.get(path) ?? new Set<T>()).add(item));
+}
+
+/** The log's tiles and a later decision are in no pack, so only the rest waits for `unpacked`. */
+async function filesOf(
+  { head }: View,
+  { fingerprint, publication, decision = [] }: VersionEntry,
+  unpacked?: Promise<void>,
+): Promise<void> {
+  const reads = [
+    ...publication.map(([index]) => head.log.includes(index, NOTHING)),
+    eventsOf(head, decision),
+    Promise.resolve(unpacked).then(() =>
+      head.source.read(objectPath(fingerprint), { limit: REPLY_LIMITS.file }),
+    ),
+    Promise.resolve(unpacked).then(() => eventsOf(head, publication)),
+  ];
+  await Promise.all(reads.map((read) => read.catch(unlessDown)));
 }
 
 /** These units and all below them, by the guide's word. */
@@ -174,7 +200,11 @@ async function unreached(
 ): Promise<string[]> {
   const nodes = new Map<string, Promise<TrieNode>>();
   const load: LoadNode = (node) =>
-    once(nodes, node, async () => jsonOf(await read(node)) as TrieNode);
+    once(nodes, node, async () => {
+      const bytes = (await read(node))!;
+      // That a leaf is there is enough. The verifier will parse it.
+      return isBranch(bytes) ? (jsonOf(bytes) as TrieNode) : { entries: {} };
+    });
   const walks = await Promise.allSettled(names.map((name) => lookUp(units, name, load)));
   return names.filter((_, at) => walks[at]!.status === 'rejected');
 }

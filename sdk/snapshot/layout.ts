@@ -43,9 +43,13 @@ export function packPath(name: Digest): string {
   return `packs/${hexOf(name)}.json`;
 }
 
-/** The policies, or a slice of the index. */
+/** The policies, a slice of the index, or a crate. */
 export function deflatedPath(name: Digest): string {
   return `packs/${hexOf(name)}.zz`;
+}
+
+export function isDeflated(path: string): boolean {
+  return path.endsWith('.zz');
 }
 
 export function isPackPath(path: string): boolean {

@@ -21,7 +21,7 @@ export type Published = Pick<
 
 /** Gives an object of the snapshot. */
 type Read = (object: Digest) => Eventually<Uint8Array>;
-type Make = (read: Read) => Promise<Uint8Array>;
+export type Make = (read: Read) => Promise<Uint8Array>;
 
 const UNITS_IN_A_PACK = 32;
 
@@ -41,9 +41,9 @@ export function packsOf(
   index: IndexRoot,
   published: readonly Published[],
   earlier: Guide = EMPTY,
-): Map<string, Make> {
+): { files: Map<string, Make>; packs: Guide['packs'] } {
   const [files, { policies }] = [new Map<string, Make>(), index];
-  if (!hasGuide(size, index)) return files;
+  if (!hasGuide(size, index)) return { files, packs: [] };
   const endOf = (one?: Published) => one?.publication.at(-1)![0];
   const added = published
     .filter(({ uri }) => isPacked(uri))
@@ -71,10 +71,11 @@ export function packsOf(
     files.set(deflatedPath(policies), async (read) => deflated(await read(policies), 9));
   const guide = JSON.stringify({ ...EMPTY, open: { count, members: [...members] }, packs, units });
   files.set(packPath(digestOf(guide)), async () => utf8(guide));
-  return files.set(pointerPath(size), async () => utf8(pointerOf(digestOf(guide))));
+  files.set(pointerPath(size), async () => utf8(pointerOf(digestOf(guide))));
+  return { files, packs };
 }
 
-export async function deflated(bytes: Uint8Array, level: 1 | 9): Promise<Uint8Array> {
+export async function deflated(bytes: Uint8Array, level: 0 | 1 | 6 | 9): Promise<Uint8Array> {
   return (await import('fflate')).zlibSync(bytes, { level });
 }
 

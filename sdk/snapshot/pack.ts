@@ -1,7 +1,7 @@
 // Copies of a snapshot's objects, put together so that they take few requests. Nothing signs them:
 // a reader uses only what has a digest that the verifier asks for.
 import * as v from 'valibot';
-import { concat, sameBytes } from '../bytes/binary.ts';
+import { concat } from '../bytes/binary.ts';
 import { looseText, utf8 } from '../bytes/text.ts';
 import { digestOf, type Digest } from '../fingerprint/digest.ts';
 import { DigestShape, jsonOf, whole, type Shape } from '../schema/shape.ts';
@@ -58,6 +58,7 @@ export function guideIn(bytes?: Uint8Array): Guide | undefined {
 }
 
 const [OPENING, BETWEEN, CLOSING] = [`["${PACK_FORMAT}"`, '\n,', '\n]'];
+const QUOTE = 0x22;
 
 /** A JSON list with a member on each line: an object, or the digest of one that did not fit. */
 export function packOf(members: readonly (Uint8Array | Digest)[]): Uint8Array {
@@ -65,22 +66,26 @@ export function packOf(members: readonly (Uint8Array | Digest)[]): Uint8Array {
   return concat([OPENING, ...lines, CLOSING].map((it) => (typeof it === 'string' ? utf8(it) : it)));
 }
 
-/** Views into what `packOf` wrote. Anything else has no members. */
-export function membersIn(pack: Uint8Array = utf8('')): [Digest, Uint8Array | undefined][] {
-  const members: [Digest, Uint8Array | undefined][] = [];
+/** Views into what `packOf` wrote, one for each member. Anything else has none. */
+export function linesIn(pack: Uint8Array = utf8('')): Uint8Array[] {
+  const lines: Uint8Array[] = [];
   const has = (text: string, at: number) =>
-    sameBytes(pack.subarray(at, at + text.length), utf8(text));
+    [...text].every((char, i) => pack[at + i] === char.charCodeAt(0));
   let at = has(OPENING, 0) ? OPENING.length : pack.length;
   while (has(BETWEEN, at)) {
     // Canonical JSON has no line break of its own.
     const end = pack.indexOf(0x0a, (at += BETWEEN.length));
-    if (end < 0 || members.length === MOST_MEMBERS) return [];
-    const member = pack.subarray(at, end);
-    const [, digest] = has('"', at) ? (/^"(.*)"$/.exec(looseText(member)) ?? []) : [];
-    members.push(digest ? [digest, undefined] : [digestOf(member), member]);
-    at = end;
+    if (end < 0 || lines.length === MOST_MEMBERS) return [];
+    lines.push(pack.subarray(at, (at = end)));
   }
-  return has(CLOSING, at) && at + CLOSING.length === pack.length ? members : [];
+  return has(CLOSING, at) && at + CLOSING.length === pack.length ? lines : [];
+}
+
+export function membersIn(pack?: Uint8Array): [Digest, Uint8Array | undefined][] {
+  return linesIn(pack).map((line) => {
+    const [, digest] = line[0] === QUOTE ? (/^"(.*)"$/.exec(looseText(line)) ?? []) : [];
+    return digest ? [digest, undefined] : [digestOf(line), line];
+  });
 }
 
 /** By its members' digests, so that a build knows which packs are new without reading any. */

@@ -6,7 +6,7 @@ import { jsonOf } from '../schema/shape.ts';
 import type { Eventually } from '../store/store.ts';
 import type { IndexRoot } from './index-shape.ts';
 import { deflatedPath } from './layout.ts';
-import { PACK_BYTES } from './pack.ts';
+import { linesIn, PACK_BYTES } from './pack.ts';
 
 const UNITS_IN_A_SLICE = 2048;
 /** The root has 64 children at most, so beyond this a slice would grow with the registry. */
@@ -44,11 +44,27 @@ export async function sliceUnder(
   return nodes;
 }
 
+/** A slice's nodes, by the digests that their places give them. Nothing is hashed. */
+export async function nodesIn(slice?: Uint8Array): Promise<Map<Digest, Uint8Array>> {
+  const [[top, ...lines], nodes] = [linesIn(slice), new Map<Digest, Uint8Array>()];
+  const below = lines.values();
+  const next = (node: Digest): Uint8Array | undefined => {
+    const { value } = below.next();
+    return value && (nodes.set(node, value), value);
+  };
+  if (top) await sliceUnder(top, next);
+  return nodes;
+}
+
 const BRANCH = utf8('{"children":');
 
 /** Leaves are nearly all of a slice, and are not parsed. */
+export function isBranch(node: Uint8Array): boolean {
+  return BRANCH.every((byte, at) => node[at] === byte);
+}
+
 function childrenOf(node: Uint8Array): Digest[] {
-  if (!BRANCH.every((byte, at) => node[at] === byte)) return [];
+  if (!isBranch(node)) return [];
   const { children } = Object(jsonOf(node)) as { children?: unknown };
   return Array.isArray(children) ? children.filter(isDigest) : [];
 }

@@ -11,13 +11,12 @@ import type { Unit } from '../../schema/unit.ts';
 import { formatEntry } from '../../snapshot/entry.ts';
 import { cardOf } from '../../snapshot/index-build.ts';
 import { blobPath, CHECKPOINT_PATH, objectPath } from '../../snapshot/layout.ts';
-import { slicesOf } from '../../snapshot/slices.ts';
 import type { Source, Store } from '../../store/store.ts';
 import { blobsOf, intactBlob } from '../tree/blobs.ts';
 import type { LogSource } from '../tree/log-cache.ts';
 import { readSealed, readSealedLog, replayed, type SignedLog } from '../tree/sealed-log.ts';
 import type { Progress } from '../tree/tree.ts';
-import { packable, rootIn, sliceFiles, writePacks } from './packs.ts';
+import { packable, packsFor, writePacks } from './packs.ts';
 import { acceptIndex, rebuilt, type CardReader } from './sealed-index.ts';
 
 export interface Built {
@@ -60,10 +59,7 @@ export async function buildSnapshot(
   const index = await rebuilt(source, log.ledger, cardFor, progress);
   const objects = await acceptIndex(index, log);
   for (const [path, bytes] of index.files) await write(path, bytes);
-  const root = await rootIn([objects], index.digest);
-  await writePacks(writing, root, packable(log.ledger, references));
-  for (const [path, bytes] of (await sliceFiles(slicesOf(root), [objects]))!)
-    await write(path, bytes);
+  await writePacks(writing, (await packsFor(log, [objects], packable(log.ledger, references)))!);
   return { ...(await writeRest(writing, 0)), units: references.size };
 }
 

@@ -1,37 +1,40 @@
 import { strictText, utf8 } from '../../bytes/text.ts';
-import { readGuide } from '../../client/packs.ts';
+import { readCrate, readGuide } from '../../client/packs.ts';
 import { canonicalJson } from '../../fingerprint/canonical.ts';
 import type { Digest } from '../../fingerprint/digest.ts';
 import type { Ledger } from '../../governance/ledger.ts';
+import { crateOf, packShelf, pathsOn, sliceShelf, type Part } from '../../snapshot/crate.ts';
 import { proofOf, publishedIn } from '../../snapshot/index-build.ts';
 import type { IndexRoot } from '../../snapshot/index-shape.ts';
-import { deflatedPath, packPath, pointerPath } from '../../snapshot/layout.ts';
-import { deflated, isPacked, packsOf, type Published } from '../../snapshot/pack-build.ts';
+import { deflatedPath, isDeflated, packPath, pointerPath } from '../../snapshot/layout.ts';
+import {
+  deflated,
+  isPacked,
+  packsOf,
+  type Make,
+  type Published,
+} from '../../snapshot/pack-build.ts';
 import { hasGuide, PACKED_POLICIES_FROM, packOf, type Guide } from '../../snapshot/pack.ts';
-import { slicesOf, sliceUnder, type Slice } from '../../snapshot/slices.ts';
+import { slicesOf, sliceUnder } from '../../snapshot/slices.ts';
 import type { Source, Store } from '../../store/store.ts';
 import { readSealed, type SignedLog } from '../tree/sealed-log.ts';
 import { objectIn } from './sealed-index.ts';
 
 type Places = readonly (Source | undefined)[];
 
-export async function rootIn(index: Places, digest: Digest): Promise<IndexRoot> {
+async function rootIn(index: Places, digest: Digest): Promise<IndexRoot> {
   return JSON.parse(strictText((await objectIn(index, digest))!)) as IndexRoot;
 }
 
-/** `root` is that of the last seal's index. With an `earlier` guide, `published` is what came since. */
 export async function writePacks(
   { source, log, write }: { source: Source; log: SignedLog; write: Store['write'] },
-  root: IndexRoot,
-  published: readonly Published[],
-  earlier?: Guide,
+  { root, files }: Packs,
 ): Promise<void> {
   const read = async (digest: Digest): Promise<Uint8Array> =>
     digest === root.policies
       ? utf8(canonicalJson(log.ledger.policies))
       : readSealed(source, digest);
-  for (const [path, make] of packsOf(log.entries.length, root, published, earlier))
-    await write(path, await make(read));
+  for (const [path, make] of files) await write(path, await make(read));
 }
 
 /** All that was ever published and belongs in a pack. */
@@ -47,48 +50,79 @@ export function packable(ledger: Ledger, references: ReadonlyMap<string, string[
     }));
 }
 
-/** Undefined if `index` has lost a node of one of them. */
-export async function sliceFiles(
-  slices: readonly Slice[],
-  index: Places,
-): Promise<Map<string, Uint8Array> | undefined> {
-  const files = new Map<string, Uint8Array>();
-  for (const [path, top] of slices) {
-    const nodes = await sliceUnder(top, (node) => objectIn(index, node));
-    if (!nodes) return undefined;
-    files.set(path, await deflated(packOf(nodes), 1));
-  }
-  return files;
-}
-
-/** How to bring a destination's packs up to the last seal. */
-interface PackChanges {
+/** What a destination holds of an earlier seal. */
+interface Earlier {
+  destination: Source;
   root: IndexRoot;
-  /** The one to extend. */
   guide?: Guide;
-  /** Those that it lacks. */
-  slices: Map<string, Uint8Array>;
-  /** The files that go, or are written again. */
-  paths: string[];
 }
 
-/** The destination holds the seal at `size`. Undefined where a part is lost. */
-export async function packChanges(
-  destination: Source,
+/** How to bring `packs/` up to the last seal. */
+export interface Packs {
+  /** That of the last seal's index. */
+  root: IndexRoot;
+  files: Map<string, Make>;
+  /** The files that go, or are written again. */
+  stale: string[];
+}
+
+/** After an `earlier` seal, `published` is what came since. Undefined where a part is lost. */
+export async function packsFor(
   { entries }: SignedLog,
   index: Places,
-  size: number,
-): Promise<PackChanges | undefined> {
-  const before = await rootIn([destination], entries[size - 1]!.digest);
+  published: readonly Published[],
+  earlier?: Earlier,
+): Promise<Packs | undefined> {
   const root = await rootIn(index, entries.at(-1)!.digest);
-  const [had, has] = [new Map(slicesOf(before)), new Map(slicesOf(root))];
-  const lacking = [...has].filter(([path]) => !had.has(path));
-  const slices = await sliceFiles(lacking, index);
-  if (!slices) return undefined;
-  const paths = [...had.keys()].filter((path) => !has.has(path));
-  if (!hasGuide(entries.length, root)) return { root, slices, paths };
-  const guide = await readGuide(destination, size);
+  const { files, packs } = packsOf(entries.length, root, published, earlier?.guide);
+  const before = earlier ? [sliceShelf(earlier.root), packShelf(earlier.guide)] : [];
+  const after = [sliceShelf(root), packShelf({ packs })];
+  const [had, has] = [new Set(pathsOn(before)), new Set(pathsOn(after))];
+  for (const [path, top] of slicesOf(root).filter(([one]) => !had.has(one))) {
+    const nodes = await sliceUnder(top, (node) => objectIn(index, node));
+    if (!nodes) return undefined;
+    const slice = await deflated(packOf(nodes), 1);
+    files.set(path, async () => slice);
+  }
+  // The parts of a new crate that have not changed come from the crate that it replaces.
+  const makers = new Map(files);
+  const replaced = before.flatMap(({ crates }) => crates).filter(([path]) => !has.has(path));
+  for (const crate of await Promise.all(
+    replaced.map(([path]) => readCrate(earlier!.destination, path)),
+  ))
+    for (const [path, bytes] of crate) if (had.has(path)) makers.set(path, async () => bytes);
+  for (const [path, parts] of after.flatMap(({ crates }) => crates)) {
+    if (had.has(path)) continue;
+    if (!parts.every((part) => makers.has(part))) return undefined;
+    files.set(path, (read) => crate(parts, (part) => makers.get(part)!(read)));
+  }
+  return { root, files, stale: [...had].filter((path) => !has.has(path)) };
+}
+
+async function crate(
+  paths: string[],
+  make: (path: string) => Promise<Uint8Array>,
+): Promise<Uint8Array> {
+  const parts: Part[] = [];
+  for (const path of paths) parts.push([path, await make(path)]);
+  // Slices are deflated already.
+  return deflated(crateOf(parts), isDeflated(paths[0]!) ? 0 : 6);
+}
+
+/** The same for a destination that holds the seal at `size`. */
+export async function packChanges(
+  destination: Source,
+  log: SignedLog,
+  index: Places,
+  published: readonly Published[],
+  size: number,
+): Promise<Packs | undefined> {
+  const root = await rootIn([destination], log.entries[size - 1]!.digest);
+  const guide = hasGuide(size, root) ? await readGuide(destination, size) : undefined;
+  const packs = await packsFor(log, index, published, { destination, root, guide });
+  if (!packs || !hasGuide(log.entries.length, packs.root)) return packs;
   if (!guide) return undefined;
-  if (size >= PACKED_POLICIES_FROM) paths.push(deflatedPath(before.policies));
-  return { root, guide, slices, paths: [...paths, pointerPath(size), packPath(guide.name)] };
+  if (size >= PACKED_POLICIES_FROM) packs.stale.push(deflatedPath(root.policies));
+  packs.stale.push(pointerPath(size), packPath(guide.name));
+  return packs;
 }

@@ -88,14 +88,13 @@ async function writeChanges(
   if (!changes || changes.revokes) return undefined;
   const added = await Promise.all(changes.added.map((digest) => objectIn(index, digest)));
   if (added.includes(undefined)) return undefined;
-  const packs = await packChanges(destination, log, index, size);
+  const packs = await packChanges(destination, log, index, changes.published, size);
   if (!packs) return undefined;
   const writing: Writing = { source, log, write, blobs: new Map() };
   for (const unit of changes.published) await writeUnit(writing, unit);
   for (const [at, digest] of changes.added.entries()) await write(objectPath(digest), added[at]!);
-  await writePacks(writing, packs.root, changes.published, packs.guide);
-  for (const [path, bytes] of packs.slices) await write(path, bytes);
-  const stale = [...changes.stale.map(objectPath), ...packs.paths];
+  await writePacks(writing, packs);
+  const stale = [...changes.stale.map(objectPath), ...packs.stale];
   return {
     built: { ...(await writeRest(writing, size)), units: units + changes.published.length },
     untouched: files - stale.length,

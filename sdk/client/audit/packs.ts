@@ -3,11 +3,19 @@ import { exactText } from '../../bytes/text.ts';
 import { digestOf, type Digest } from '../../fingerprint/digest.ts';
 import { memberOf, type Json } from '../../fingerprint/json.ts';
 import { isNewer, jsonOf } from '../../schema/shape.ts';
-import { deflatedPath, packPath, pointerPath } from '../../snapshot/layout.ts';
-import { guideIn, guideNamedIn, membersIn, packName, packOf } from '../../snapshot/pack.ts';
+import { cratePath, packShelf, partsIn, pathsOn, sliceShelf } from '../../snapshot/crate.ts';
+import { deflatedPath, isDeflated, packPath, pointerPath } from '../../snapshot/layout.ts';
+import {
+  guideIn,
+  guideNamedIn,
+  membersIn,
+  packName,
+  packOf,
+  type Guide,
+} from '../../snapshot/pack.ts';
 import { hasGuide, PACK_FORMAT, PACKED_POLICIES_FROM, pointerOf } from '../../snapshot/pack.ts';
-import { slicesOf, sliceUnder } from '../../snapshot/slices.ts';
-import type { Folder, Source } from '../../store/store.ts';
+import { sliceUnder } from '../../snapshot/slices.ts';
+import type { Eventually, Folder, Source } from '../../store/store.ts';
 import type { Audit } from '../../verify/audit.ts';
 import { isPage, readContent, REPLY_LIMITS, tampered } from '../../verify/files.ts';
 import { inflated, readPacked } from '../packs.ts';
@@ -32,7 +40,7 @@ export async function checkPacks(
   await each('Checking packs', deflated, (path) =>
     check(path, async (bytes) => digestOf((await inflated(bytes, path)) ?? '') === policies),
   );
-  let names: Digest[] = [];
+  let packs: Guide['packs'] = [];
   await each('Checking packs', hasGuide(size, head.index) ? [pointerPath(size)] : [], (path) =>
     check(path, async (bytes) => {
       const name = guideNamedIn(bytes);
@@ -40,23 +48,41 @@ export async function checkPacks(
       const guide = guideIn(
         await readContent(head.source, packPath(name), name, REPLY_LIMITS.large),
       );
-      names = guide?.packs.map(([, pack]) => pack) ?? [];
+      packs = guide?.packs ?? [];
       return guide;
     }),
   );
   const sound = new Set(await ahead);
-  const paths = [...names.map(packPath), ...slicesOf(head.index).map(([path]) => path)];
+  const paths = pathsOn([packShelf({ packs }), sliceShelf(head.index)]);
   await each('Checking packs', paths, (path) =>
-    sound.has(path) ? found.push(path) : check(path, (bytes) => isPack(bytes, path)),
+    sound.has(path) ? found.push(path) : check(path, (bytes) => isPack(source, path, bytes)),
   );
   return found;
 }
 
-async function isPack(bytes: Uint8Array, path: string): Promise<boolean> {
-  if (path.endsWith('.zz')) return isSlice(await inflated(bytes, path), path);
-  const digests = membersIn(bytes).map(([digest]) => digest);
+async function isPack(source: Source, path: string, bytes: Uint8Array): Promise<boolean> {
+  const content = await contentOf(path, bytes);
+  const parts = partsIn(content);
+  if (parts.length === 0) return isList(path, content);
+  if (cratePath(parts.map(([part]) => part)) !== path) return false;
+  for (const [part, copy] of parts.filter(([, { length }]) => length > 0)) {
+    // The file of that name has a check of its own.
+    const own = await readPacked(source, part);
+    if (!(own && sameBytes(own, copy)) && !(await isList(part, await contentOf(part, copy))))
+      return false;
+  }
+  return true;
+}
+
+function contentOf(path: string, bytes: Uint8Array): Eventually<Uint8Array | undefined> {
+  return isDeflated(path) ? inflated(bytes, path) : bytes;
+}
+
+async function isList(path: string, content?: Uint8Array): Promise<boolean> {
+  if (isDeflated(path)) return isSlice(content, path);
+  const digests = membersIn(content).map(([digest]) => digest);
   // A pack whose units were all revoked is empty, as is whatever is no pack.
-  const isListed = digests.length > 0 || sameBytes(bytes, packOf([]));
+  const isListed = digests.length > 0 || sameBytes(content!, packOf([]));
   return isListed && packPath(packName(digests)) === path;
 }
 
@@ -74,7 +100,7 @@ export async function soundPacks(folder: Folder): Promise<string[]> {
   const sound: string[] = [];
   for (const path of await folder.list('packs')) {
     const bytes = await readPacked(folder, path);
-    if (bytes && (await isPack(bytes, path))) sound.push(path);
+    if (bytes && (await isPack(folder, path, bytes))) sound.push(path);
   }
   return sound;
 }

@@ -42,7 +42,7 @@ interface Live {
 }
 
 const CHECKPOINT_ATTEMPTS = 4;
-const PACK = /^packs\/[0-9a-f]{64}\.json$/;
+const PACK = /^packs\/[0-9a-f]{64}\.(json|zz)$/;
 
 /** Until the checkpoint is written, readers see the old snapshot; nothing that it needs is touched. */
 export async function deploy(
