@@ -11,6 +11,30 @@ export function isMapping(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+type Test = (value: unknown) => boolean;
+
+const TESTS = new WeakMap<v.GenericSchema, Test>();
+
+function tested<S extends v.GenericSchema>(shape: S, test: Test): S {
+  TESTS.set(shape, test);
+  return shape;
+}
+
+/** What `v.is` says of this shape. valibot would copy each list and make a result for each value. */
+function testOf(shape: v.GenericSchema): Test {
+  const known = TESTS.get(shape);
+  if (known) return known;
+  if (v.isOfType('optional', shape) && !('pipe' in shape)) {
+    const test = testOf((shape as v.OptionalSchema<v.GenericSchema, undefined>).wrapped);
+    return (value) => value === undefined || test(value);
+  }
+  if (v.isOfType('array', shape) && !('pipe' in shape)) {
+    const test = testOf((shape as v.ArraySchema<v.GenericSchema, undefined>).item);
+    return (value) => Array.isArray(value) && value.every(test);
+  }
+  return (value) => v.is(shape, value);
+}
+
 /**
  * Adds a check of a mapping's keys. valibot's own strict object stops at the first unknown key,
  * takes a list for a mapping, and passes over `__proto__`, `constructor` and `prototype`.
@@ -21,7 +45,7 @@ function withKeys<S extends v.GenericSchema>(
   known: string[],
   fits: (input: Record<string, unknown>) => boolean,
 ): S {
-  return {
+  const shape: S = {
     ...base,
     '~run'(dataset, config) {
       const input = dataset.value;
@@ -44,6 +68,7 @@ function withKeys<S extends v.GenericSchema>(
       return issues.length > 0 ? { typed: false, value: input, issues } : result;
     },
   };
+  return tested(shape, (value) => isMapping(value) && fits(value));
 }
 
 /** Most mappings are valid and use few of their keys, so `fits` looks only at those, and copies nothing. */
@@ -51,19 +76,19 @@ function mapping<E extends v.ObjectEntries>(
   entries: E,
   isFree: (key: string) => boolean,
 ): v.ObjectSchema<E, undefined> {
-  const shapes = new Map(Object.entries(entries));
-  const required = [...shapes.keys()].filter((key) => shapes.get(key)?.type !== 'optional');
+  const tests = new Map(Object.entries(entries).map(([key, shape]) => [key, testOf(shape)]));
+  const required = [...tests.keys()].filter((key) => entries[key]!.type !== 'optional');
   const fits = (input: Record<string, unknown>): boolean => {
     for (const key in input) {
-      const shape = shapes.get(key);
-      if (!(shape ? v.is(shape, input[key]) : isFree(key))) return false;
+      const test = tests.get(key);
+      if (!(test ? test(input[key]) : isFree(key))) return false;
     }
     return required.every((key) => key in input);
   };
   return withKeys(
     v.object(entries),
-    (key) => shapes.has(key) || isFree(key),
-    [...shapes.keys()],
+    (key) => tests.has(key) || isFree(key),
+    [...tests.keys()],
     fits,
   );
 }
@@ -89,7 +114,8 @@ export function dictionary<T>(key: Shape<string>, value: Shape<T>): Shape<Record
 
 /** Text that matches `pattern`. `what` completes "… must be". */
 export function matching(pattern: RegExp, what: string): Shape<string> {
-  return v.pipe(v.string(), v.regex(pattern, what));
+  const shape = v.pipe(v.string(), v.regex(pattern, what));
+  return tested(shape, (value) => typeof value === 'string' && pattern.test(value));
 }
 
 export function whole(least: number): Shape<number> {
@@ -102,9 +128,12 @@ export function whole(least: number): Shape<number> {
 
 export const Text: Shape<string> = matching(/\S/, 'text that is not blank');
 
-export const DigestShape: Shape<string> = v.pipe(
-  v.string(),
-  v.check((text) => isDigest(text), '"blake3:" and 64 hexadecimal digits'),
+export const DigestShape: Shape<string> = tested(
+  v.pipe(
+    v.string(),
+    v.check((text) => isDigest(text), '"blake3:" and 64 hexadecimal digits'),
+  ),
+  isDigest,
 );
 
 export const PublicKeyShape: Shape<string> = v.pipe(
