@@ -205,16 +205,17 @@ export class Ledger {
   private takeEffect({ id, request, status, events }: Gate): void {
     if (request.action === 'label') return this.settleMove(id, request, status);
     const publishes = request.to === 'published';
+    const tipsOf = (retreat: boolean) => [{ gate: id, state: request.to, retreat }] as const;
+    const [back, onward] = [tipsOf(true), tipsOf(false)];
     for (const subject of request.units) {
       const standing = this.standing(subject);
       if (status === 'approved') {
-        const retreat = isFurther(standing.state, request.to);
-        advance(standing, { gate: id, state: request.to, retreat }, request.follows);
+        advance(standing, isFurther(standing.state, request.to) ? back : onward, request.follows);
       } else if (publishes && status !== 'pending') {
-        advance(standing, { gate: id, state: 'draft', retreat: true }, request.follows);
+        advance(standing, [{ gate: id, state: 'draft', retreat: true }], request.follows);
       } else if (publishes && events.length === 1) {
         const state = standing.state === 'approved' ? 'approved' : 'review';
-        advance(standing, { gate: id, state }, request.follows);
+        advance(standing, [{ gate: id, state }], request.follows);
       }
       this.record(standing);
     }
@@ -237,7 +238,7 @@ export class Ledger {
     // A state needs the threshold, so a rollback without it moves the label and nothing else.
     const state = !this.precedents.has(id) && stateAsked(request);
     if (state && standing.state === 'published')
-      advance(standing, { gate: id, state }, request.follows);
+      advance(standing, [{ gate: id, state }], request.follows);
     for (const rival of this.proposedMoves) {
       const gate = this.gate(rival) as Gate<LabelEvent>;
       if (

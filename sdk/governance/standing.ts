@@ -26,16 +26,17 @@ export interface Tip {
  */
 export interface Standing extends Subject {
   state: LoggedState;
-  tips: Tip[];
+  tips: readonly Tip[];
   /** The gate that published it. */
   publication?: Digest;
 }
 
-/** Gives a unit a new tip in place of those that its signer had seen. */
-export function advance(standing: Standing, tip: Tip, seen: readonly Digest[]): void {
+/** Gives a unit a new tip in place of those that its signer had seen. Units may share the list. */
+export function advance(standing: Standing, tips: readonly [Tip], seen: readonly Digest[]): void {
+  const [tip] = tips;
   if (standing.state === 'tombstoned' || (isFrozen(standing.state) && !isFrozen(tip.state))) return;
   const kept = standing.tips.filter(({ gate }) => gate !== tip.gate && !seen.includes(gate));
-  standing.tips = kept.length > 0 ? [...kept, tip] : [tip];
+  standing.tips = kept.length > 0 ? [...kept, tip] : tips;
   standing.state = kept.length > 0 ? stateOf(standing.tips) : tip.state;
   if (isFrozen(tip.state)) standing.publication ??= tip.gate;
 }
