@@ -3,13 +3,15 @@ import { dirname, join, resolve } from 'node:path';
 import process from 'node:process';
 import { fail } from '../issues/issue.ts';
 import { checkSize } from '../store/limit.ts';
-import type { Store } from '../store/store.ts';
+import type { Source, Store } from '../store/store.ts';
 import { patiently } from './patience.ts';
 
 export const TEMPORARY = '.grace-tmp';
 /** Threads share a process id, and so may containers that share a folder. */
 const OWN_TEMPORARY = `.${process.pid}-${Math.random().toString(36).slice(2)}${TEMPORARY}`;
 const ESCAPES = /(^|[/\\])\.\.([/\\]|$)/;
+/** Without O_NONBLOCK, opening a named pipe would wait for ever. */
+const READING = fs.constants.O_RDONLY | (fs.constants.O_NONBLOCK ?? 0);
 
 /** The files below `directory`, which is made on the first write. */
 export function directoryStore(directory: string): Store {
@@ -19,6 +21,23 @@ export function directoryStore(directory: string): Store {
     list: (prefix) => walk(root, prefix, []).sort(),
     write: (path, bytes) => writeAtomically(fileBelow(root, path), bytes),
     remove: (path) => removeFile(fileBelow(root, path)),
+  };
+}
+
+/** Reads every small file into one buffer, which stays in the processor's cache. The next read spoils it. */
+export function fleetingSource(directory: string): Source {
+  const [root, room] = [resolve(directory), new Uint8Array(SMALL)];
+  return {
+    read(path, options) {
+      const handle = fs.openSync(fileBelow(root, path), READING);
+      try {
+        const size = fs.readSync(handle, room, 0, SMALL, 0);
+        if (size < SMALL) return (checkSize(path, size, options?.limit), room.subarray(0, size));
+      } finally {
+        fs.closeSync(handle);
+      }
+      return readStored(fileBelow(root, path), options?.limit, path);
+    },
   };
 }
 
@@ -78,8 +97,7 @@ function readSmall(handle: number): Uint8Array | undefined {
 export function readIfPresent(file: string, limit?: number, name = file): Uint8Array | undefined {
   let handle: number;
   try {
-    // Without O_NONBLOCK, opening a named pipe would wait for ever.
-    handle = fs.openSync(file, fs.constants.O_RDONLY | (fs.constants.O_NONBLOCK ?? 0));
+    handle = fs.openSync(file, READING);
   } catch (error) {
     if (isAbsent(error)) return undefined;
     throw error;

@@ -5,15 +5,12 @@ import type { Standing } from '../governance/standing.ts';
 import { isChoco, nameIn, uriAt, versionIn } from '../schema/uri.ts';
 import {
   CATALOG_LEAF_BYTES,
-  catalogRow,
   dependantsOf,
   indexRoot,
-  leaderOf,
-  nameEntry,
   UNIT_LEAF_BYTES,
   type Card,
-  type Version,
 } from './index-build.ts';
+import { catalogRow, leaderOf, nameEntry, type Version } from './index-entries.ts';
 import type { IndexRoot, NameEntry, VersionEntry } from './index-shape.ts';
 import { change, extendTrie, type Change } from './trie-extend.ts';
 import { leavesOf, lookUp, type Emit, type LoadNode } from './trie.ts';
@@ -73,9 +70,10 @@ export async function extendIndex(
     }
     units.push(change(name, nameEntry(ledger, name, versions), before));
     if (!listed.has(name)) continue;
-    const leader = leaderOf(versions);
-    const card = leader.state === 'tombstoned' ? undefined : await cardFor(leader);
-    rows.push(change(name, catalogRow(leader, card, versions), await lookUp(catalog, name, load)));
+    const { standing } = leaderOf(versions);
+    const card = standing.state === 'tombstoned' ? undefined : await cardFor(standing);
+    const row = catalogRow({ standing, about: card?.about }, versions.length);
+    rows.push(change(name, row, await lookUp(catalog, name, load)));
   }
   const tries = {
     catalog: await extendTrie(catalog, rows, CATALOG_LEAF_BYTES, load, emit),
@@ -104,7 +102,7 @@ async function dependantsAfter(
   if (before && !Array.isArray(before)) {
     const node = await load(before.trie);
     if ([...moves.values()].every(Boolean)) {
-      const added = [...moves.keys()].map((uri) => change(uri, true, undefined));
+      const added = [...moves.keys()].map((uri) => change(uri, 'true', undefined));
       const trie = emit(await extendTrie(node, added, UNIT_LEAF_BYTES, load, emit));
       return { count: before.count + added.length, trie };
     }

@@ -31,7 +31,9 @@ it('extends a trie to the very one that is built from nothing, as it grows and s
         );
       const [old, fresh] = [new Set(), new Set()];
       const root = JSON.parse(build(before, old));
-      const changes = [...edits].map(([key, value]) => change(key, value, before.get(key)));
+      const changes = [...edits].map(([key, value]) =>
+        change(key, JSON.stringify(value), before.get(key)),
+      );
       const extended = await extendTrie(root, changes, LIMIT, load, emitting(new Set()));
       const [lost, gained] = await compareTries(root, JSON.parse(extended), load);
       expect(extended).toBe(build(new Map([...before, ...edits]), fresh));

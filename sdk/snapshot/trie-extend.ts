@@ -18,8 +18,8 @@ export interface Change extends Member {
   growth: number;
 }
 
-export function change(key: string, value: unknown, before: unknown): Change {
-  const made = member(key, JSON.stringify(value), keyHash(key));
+export function change(key: string, json: string, before: unknown): Change {
+  const made = member(key, json, keyHash(key));
   const lost = before === undefined ? 0 : member(key, JSON.stringify(before)).size;
   return { ...made, growth: made.size - lost };
 }

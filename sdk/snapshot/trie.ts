@@ -42,12 +42,19 @@ export function keyHash(key: string): number {
 }
 
 export function member(key: string, json: string, hash?: number): Member {
-  const text = `${JSON.stringify(key)}:${json}`;
+  // A join gives one string. `+` would give a tree of pieces, each to be kept until its leaf is written.
+  const text = [JSON.stringify(key), json].join(':');
   let size = text.length;
   // Two bytes for each half of a surrogate pair, and up to three for anything else.
   for (const char of text.match(/[\x80-\uffff]/g) ?? [])
     size += /[\x80-\u07ff\ud800-\udfff]/.test(char) ? 1 : 2;
   return { key, hash, text, size };
+}
+
+/** The same for ASCII, with a key that needs no escape. */
+export function plainMember(key: string, json: string, hash?: number): Member {
+  const text = ['"', key, '":', json].join('');
+  return { key, hash, text, size: text.length };
 }
 
 export function slotOf(hash: number, used: number, width: number): number {
@@ -63,17 +70,20 @@ export function bitsFor(size: number, leafLimit: number): number {
 
 /** The canonical JSON of the root node, which the caller stores or embeds. Lower nodes are emitted. */
 export function buildTrie(members: Member[], leafLimit: number, emit: Emit, used = 0): string {
-  const size = members.reduce((sum, one) => sum + one.size, 0);
-  if (size <= leafLimit || members.length === 1 || used + WIDEST_BITS > HASH_BITS) {
-    const sorted = members.toSorted((a, b) => byCodeUnit(a.key, b.key));
+  const sorted = members.toSorted((a, b) => byCodeUnit(a.key, b.key));
+  return nodeOf(sorted, leafLimit, emit, used);
+}
+
+function nodeOf(sorted: Member[], leafLimit: number, emit: Emit, used: number): string {
+  const size = sorted.reduce((sum, one) => sum + one.size, 0);
+  if (size <= leafLimit || sorted.length === 1 || used + WIDEST_BITS > HASH_BITS)
     return `{"entries":{${sorted.map((one) => one.text).join(',')}}}`;
-  }
   const bits = bitsFor(size, leafLimit);
   const slots = Array.from({ length: 2 ** bits }, (): Member[] => []);
-  for (const one of members)
+  for (const one of sorted)
     slots[slotOf((one.hash ??= keyHash(one.key)), used, slots.length)]?.push(one);
   const children = slots.map((slot) =>
-    slot.length > 0 ? emit(buildTrie(slot, leafLimit, emit, used + bits)) : null,
+    slot.length > 0 ? emit(nodeOf(slot, leafLimit, emit, used + bits)) : null,
   );
   return JSON.stringify({ children });
 }

@@ -37,6 +37,8 @@ export interface Ahead {
 
 /** Events are fetched and verified this far ahead of the replay. */
 const EVENTS_AT_ONCE = 1024;
+/** Fewer at first, so that the checks of units can begin. */
+const FIRST_EVENTS = 32;
 
 /** Returns what the log comes to, if all its events could be read. */
 export async function verifyAll(audit: Audit): Promise<Ledger | undefined> {
@@ -94,8 +96,8 @@ async function checkEvents(audit: Audit, entries: LogEntry[]): Promise<Ledger | 
   const read = async ({ kind, digest }: LogEntry) =>
     kind === 'event' && events.set(digest, await readEvent(head, digest));
   let whole = true;
-  for (let from = 0; from < entries.length; from += EVENTS_AT_ONCE) {
-    const part = entries.slice(from, from + EVENTS_AT_ONCE);
+  for (let from = 0, part; from < entries.length; from += part.length) {
+    part = entries.slice(from, from + Math.min(from + FIRST_EVENTS, EVENTS_AT_ONCE));
     whole = (await each(`Checking events from entry ${from}`, part, read)) && whole;
     if (whole) await replay(ledger, part, statements);
     events.clear();
@@ -108,13 +110,15 @@ async function checkUnits(audit: Audit, ledger: Ledger): Promise<Map<string, Car
   const { source } = audit.head;
   const live = publishedIn(ledger).filter(({ state }) => state !== 'tombstoned');
   const [cards, blobs] = [new Map<string, Card>(), new Map<string, () => Promise<unknown>>()];
+  // Few units are imported, and a small map answers sooner than the ledger's.
+  const imported = new Map<string, Standing | undefined>();
   const keep = (uri: string, { card, pins, files = [] }: Examined): void => {
     cards.set(uri, card);
     for (const file of files)
       blobs.set(`${file.digest} ${file.size}`, () => readAttachment(source, file, uri));
     card.references.forEach((to, at) => {
       if (isChoco(to)) return blobs.set(pins[at]!, () => readDocument(source, to, pins[at]!));
-      const target = ledger.published(to);
+      const target = imported.get(to) ?? imported.set(to, ledger.published(to)).get(to);
       checkPin(uri, to, pins[at]!, target?.fingerprint);
       // The same text, of which the ledger has a copy in memory anyway.
       card.references[at] = target!.uri;

@@ -4,7 +4,8 @@ import { canonicalJson } from '../../fingerprint/canonical.ts';
 import type { Digest } from '../../fingerprint/digest.ts';
 import type { Ledger } from '../../governance/ledger.ts';
 import { crateOf, packShelf, pathsOn, sliceShelf, type Part } from '../../snapshot/crate.ts';
-import { proofOf, publishedIn } from '../../snapshot/index-build.ts';
+import { publishedIn } from '../../snapshot/index-build.ts';
+import { proofOf } from '../../snapshot/index-entries.ts';
 import type { IndexRoot } from '../../snapshot/index-shape.ts';
 import { deflatedPath, isDeflated, packPath, pointerPath } from '../../snapshot/layout.ts';
 import {

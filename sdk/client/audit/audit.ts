@@ -10,7 +10,7 @@ import { cancelled, httpSource, type HttpOptions } from '../../store/http.ts';
 import { inPool } from '../../store/pool.ts';
 import type { Folder, Source } from '../../store/store.ts';
 import { verifyAll, type Audit } from '../../verify/audit.ts';
-import { aheadWith, type Crew } from './crew.ts';
+import { filesBeside, shiftOf, type Crew, type Shift } from './crew.ts';
 import { checkPacks } from './packs.ts';
 import { examineUnit } from '../../verify/examine.ts';
 import { DISTRUST, hasCode, readObject } from '../../verify/files.ts';
@@ -79,21 +79,22 @@ export async function auditWith(
   const origin = typeof from === 'object' && 'read' in from ? from : httpSource(from, options);
   const [read, issues] = [new Set<string>(), [] as Issue[]];
   const source: Source = { read: (path, limits) => (read.add(path), origin.read(path, limits)) };
-  let head: Head | undefined, crew: Crew | undefined, listing: string[] | undefined;
+  let head: Head | undefined, crew: Crew | undefined, shift: Shift | undefined;
+  let listing: string[] | undefined;
   try {
     head = await open(source, expected);
     checkWitnessedAge(head.cosigned, Number(options.now?.() ?? Date.now()), witnesses);
     crew = hire(head.index.count);
-    const ahead = crew && aheadWith(crew, read, options.progress);
+    shift = crew && shiftOf(crew, read, options.progress);
     const each = checker(issues, options);
-    const ledger = await verifyAll({ head, ahead, each });
+    const ledger = await verifyAll({ head, ahead: shift, each });
     if (ledger && !issues.some(isError)) {
       const referencesOf = async ({ uri }: Subject) =>
-        (await examineUnit(source, ledger.published(uri)!)).card.references;
+        (await examineUnit(origin, ledger.published(uri)!)).card.references;
       issues.push(...(await auditEvidence({ ledger, source, referencesOf })));
     }
-    for (const path of await checkPacks(origin, { head, each }, crew?.packs())) read.add(path);
-    listing = await crew?.listing();
+    for (const path of await checkPacks(origin, { head, each }, shift?.packs)) read.add(path);
+    listing = await shift?.listing;
   } catch (error) {
     if (hasCode(error, 'aborted')) throw error;
     issues.push(...issuesOf(error));
@@ -101,7 +102,9 @@ export async function auditWith(
     crew?.dismiss();
   }
   const ok = !issues.some(isError);
-  const listed = ok && 'list' in origin ? (listing ?? (await (origin as Folder).list(''))) : [];
+  const passed = shift?.passed ?? [];
+  const listed =
+    ok && 'list' in origin ? (listing ?? (await filesBeside(origin as Folder, passed))) : [];
   // An earlier checkpoint refers to its partial tiles, which a log must go on serving.
   const isEarlierTile = (path: string): boolean =>
     /^tile\/.*\.p\//.test(path) && tileEnd(path) < (head?.checkpoint.size ?? 0);
@@ -129,7 +132,7 @@ export async function auditWith(
     issues,
     pinned,
     units: head?.index.count ?? 0,
-    files: read.size,
+    files: read.size + passed.length,
     unreferenced,
     ...(unchecked.length > 0 && { unchecked }),
     name: head?.policy.registry.name,

@@ -2,6 +2,7 @@ import type { Digest } from '../../fingerprint/digest.ts';
 import type { Standing } from '../../governance/standing.ts';
 import { issuesOf } from '../../issues/issue.ts';
 import { objectPath } from '../../snapshot/layout.ts';
+import type { Folder } from '../../store/store.ts';
 import type { Ahead } from '../../verify/audit.ts';
 import type { Examined } from '../../verify/examine.ts';
 
@@ -9,31 +10,47 @@ import type { Examined } from '../../verify/examine.ts';
 export interface Share<Item, Result> {
   add(item: Item): void;
   /**
-   * The items that passed, in any order. The caller checks the others again itself, so a fault is
-   * worded by one thread, and a thread that dies costs only time.
+   * Every item, in any order, with a result if it passed. The caller checks the others again itself,
+   * so a fault is worded by one thread, and a thread that dies costs only time.
    */
-  passed(): AsyncIterable<[Item, Result][]>;
+  results(): AsyncIterable<[Item, Result | undefined][]>;
 }
 
 /** Other threads that read the same snapshot as an audit does. */
 export interface Crew {
   units: Share<Standing, Examined>;
   objects: Share<Digest, true>;
-  /** Every file of the snapshot, if a thread could list them. */
-  listing(): Promise<string[] | undefined>;
+  /** `filesBeside`, if a thread could list them. */
+  listing(objects: readonly Digest[]): Promise<string[] | undefined>;
   /** The packs that passed, if a thread could check them. */
   packs(): Promise<string[] | undefined>;
   dismiss(): void;
 }
 
-/** Puts a crew to work for one audit. `read` gains the paths that it vouches for. */
-export function aheadWith(
+/** A crew at work for one audit. */
+export interface Shift extends Ahead {
+  /** The units that it vouches for. They are too many to be worth a set of their paths. */
+  passed: Digest[];
+  /** Begun when the units are done: the threads have time to spare while the index is rebuilt. */
+  packs?: Promise<string[] | undefined>;
+  listing?: Promise<string[] | undefined>;
+}
+
+/** Every file of a folder but those of these objects. */
+export async function filesBeside(folder: Folder, objects: readonly Digest[]): Promise<string[]> {
+  const known = new Set(objects.map(objectPath));
+  return (await folder.list('')).filter((path) => !known.has(path));
+}
+
+/** `read` gains the paths of the index's files that the crew vouches for. */
+export function shiftOf(
   crew: Crew,
   read: Set<string>,
   progress?: (task: string, done: number, total: number) => void,
-): Ahead {
+): Shift {
   let [published, shared] = [undefined as Iterator<Standing> | undefined, 0];
-  return {
+  const shift: Shift = {
+    passed: [],
     applied({ publications }) {
       // A map's iterator sees what is added later, so the crew starts while the replay goes on.
       published ??= publications.values();
@@ -41,25 +58,32 @@ export function aheadWith(
     },
     emitted: (digest) => crew.objects.add(digest),
     async units(all, keep) {
-      const left = new Set(all);
-      for await (const batch of crew.units.passed()) {
-        for (const [unit, examined] of batch.filter(([one]) => left.has(one))) {
-          try {
-            keep(unit.uri, examined);
-            read.add(objectPath(unit.fingerprint));
-            left.delete(unit);
-          } catch (error) {
-            issuesOf(error);
-          }
+      const [{ passed }, left] = [shift, new Set<Standing>()];
+      const isKept = (uri: string, examined: Examined): boolean => {
+        try {
+          return (keep(uri, examined), true);
+        } catch (error) {
+          return (issuesOf(error), false);
         }
-        progress?.('Checking units', all.length - left.size, all.length);
+      };
+      for await (const batch of crew.units.results()) {
+        for (const [unit, examined] of batch) {
+          if (unit.state === 'tombstoned') continue;
+          if (examined && isKept(unit.uri, examined)) passed.push(unit.fingerprint);
+          else left.add(unit);
+        }
+        progress?.('Checking units', passed.length, all.length);
       }
-      return [...left];
+      [shift.packs, shift.listing] = [crew.packs(), crew.listing(passed)];
+      // In the log's order, as one thread would report them.
+      return left.size > 0 ? all.filter((unit) => left.has(unit)) : [];
     },
     async objects(all) {
-      for await (const batch of crew.objects.passed())
-        for (const [digest] of batch) if (all.delete(digest)) read.add(objectPath(digest));
+      for await (const batch of crew.objects.results())
+        for (const [digest, passed] of batch)
+          if (passed && all.delete(digest)) read.add(objectPath(digest));
       return [...all];
     },
   };
+  return shift;
 }

@@ -60,22 +60,26 @@ export async function checkPacks(
   return found;
 }
 
-async function isPack(source: Source, path: string, bytes: Uint8Array): Promise<boolean> {
-  const content = await contentOf(path, bytes);
+type Inflate = (bytes: Uint8Array, path: string) => Eventually<Uint8Array | undefined>;
+
+async function isPack(
+  source: Source,
+  path: string,
+  bytes: Uint8Array,
+  inflate: Inflate = inflated,
+): Promise<boolean> {
+  const contentOf: Inflate = (stored, name) => (isDeflated(name) ? inflate(stored, name) : stored);
+  const content = await contentOf(bytes, path);
   const parts = partsIn(content);
   if (parts.length === 0) return isList(path, content);
   if (cratePath(parts.map(([part]) => part)) !== path) return false;
   for (const [part, copy] of parts.filter(([, { length }]) => length > 0)) {
     // The file of that name has a check of its own.
     const own = await readPacked(source, part);
-    if (!(own && sameBytes(own, copy)) && !(await isList(part, await contentOf(part, copy))))
+    if (!(own && sameBytes(own, copy)) && !(await isList(part, await contentOf(copy, part))))
       return false;
   }
   return true;
-}
-
-function contentOf(path: string, bytes: Uint8Array): Eventually<Uint8Array | undefined> {
-  return isDeflated(path) ? inflated(bytes, path) : bytes;
 }
 
 async function isList(path: string, content?: Uint8Array): Promise<boolean> {
@@ -96,11 +100,11 @@ async function isSlice(bytes: Uint8Array | undefined, path: string): Promise<boo
 }
 
 /** The paths of a folder's packs that pass, for another thread to work out `ahead`. */
-export async function soundPacks(folder: Folder): Promise<string[]> {
+export async function soundPacks(folder: Folder, inflate: Inflate): Promise<string[]> {
   const sound: string[] = [];
   for (const path of await folder.list('packs')) {
     const bytes = await readPacked(folder, path);
-    if (bytes && (await isPack(folder, path, bytes))) sound.push(path);
+    if (bytes && (await isPack(folder, path, bytes, inflate))) sound.push(path);
   }
   return sound;
 }

@@ -8,6 +8,7 @@ import { beforeAll, expect, it } from 'vitest';
 import builds from '../../../rolldown.config.js';
 import { exactText, utf8 } from '../../bytes/text.ts';
 import { audit, auditWith } from '../../client/audit/audit.ts';
+import { objectPath } from '../../snapshot/layout.ts';
 import { scratch } from '../../testing/cli.ts';
 import { forgery } from '../../testing/forgery.ts';
 import { withByteChanged, writeFiles } from '../../testing/host.ts';
@@ -15,6 +16,7 @@ import { testRegistry, testUnit, uri } from '../../testing/registry.ts';
 import { directoryStore } from '../directory.ts';
 import { crewOf, hireCrew, THREAD_FILE } from './hire.ts';
 import { newJob, take } from './jobs.ts';
+import { fromWire, toWire } from './wire.ts';
 
 const dist = scratch();
 const entry = pathToFileURL(join(dist, THREAD_FILE));
@@ -28,6 +30,7 @@ beforeAll(async () => {
     imports: ['core/rule/tone', 'choco://a/b@1.0.0'],
     attach: { 'notes.txt': 'Hi' },
   });
+  await registry.add('core/supply/long', { supply_body: 'Longer than one read. '.repeat(4000) });
   for (let n = 0; n < 32; n++) await registry.add(`core/supply/s${n}`);
   for (let n = 0; n < 300; n++)
     await registry.add(`dev/task/t${n}`, { imports: ['core/rule/tone'] });
@@ -57,17 +60,17 @@ function folderOf(snapshot) {
 async function reportOf(snapshot, threads = 2, script = entry) {
   const folder = folderOf(snapshot);
   const crew = crewOf(folder, threads, script);
-  const listing = await crew.listing();
+  const listing = await crew.listing([]);
   const packs = await crew.packs();
   const report = await auditWith(directoryStore(folder), { root }, () => crew);
   expect(report).toEqual(await audit(directoryStore(folder), { root }));
   return { listing, packs, ...report };
 }
 
-it('gives the report that one thread gives', async () => {
+it.each([0, 2])('gives the plain report with %i other threads', async (threads) => {
   const stray = `blobs/00/${'0'.repeat(62)}`;
   const snapshot = new Map(files).set(stray, utf8('?'));
-  expect(await reportOf(snapshot)).toMatchObject({
+  expect(await reportOf(snapshot, threads)).toMatchObject({
     ok: true,
     files: files.size,
     unreferenced: [stray],
@@ -82,15 +85,31 @@ it('has a thread that answers for each unit, and passes over a job that is taken
   const jobs = [0, 1].map(() => newJob('units', [`${tone} ${root}`, `${tone} ${fingerprint}`]));
   take(jobs[0]);
   jobs.forEach((job, id) => worker.postMessage([id, job]));
-  const [[id, text]] = await once(worker, 'message').finally(() => worker.terminate());
-  expect([id, JSON.parse(text), take(jobs[1])]).toEqual([
+  const [[id, sent]] = await once(worker, 'message').finally(() => worker.terminate());
+  expect([id, fromWire('units', sent), take(jobs[1])]).toEqual([
     1,
-    [null, { card: { summary: 'About tone', references: [] }, pins: [] }],
+    [undefined, { card: { about: '"summary":"About tone"', references: [] }, pins: [] }],
     false,
   ]);
 });
 
-it.each(['"slug":"t0"', '"slug":"t299"', '"entries":', 'A standard.', 'Hi'])(
+it('hands over pins and attachments as they were found', () => {
+  const files = [{ digest: root, size: 2 }];
+  const found = [
+    { card: { about: '"summary":"A"', references: ['a', 'b'] }, pins: ['1', '2'], files },
+    undefined,
+    { card: { about: '"summary":"B"', references: ['c'] }, pins: ['3'] },
+  ];
+  expect(fromWire('units', structuredClone(toWire('units', found)))).toEqual(found);
+});
+
+it('lists a stray object wherever it falls among the units', async () => {
+  const strays = ['0', '7', 'f'].map((digit) => objectPath(`blake3:${digit.repeat(64)}`));
+  const snapshot = new Map([...files, ...strays.map((path) => [path, utf8('{}')])]);
+  expect(await reportOf(snapshot)).toMatchObject({ ok: true, unreferenced: strays });
+});
+
+it.each(['"slug":"t0"', '"slug":"t299"', '"slug":"long"', '"entries":', 'A standard.', 'Hi'])(
   'names the changed file that holds %s',
   async (text) => {
     const path = [...files.keys()].find(
@@ -133,7 +152,7 @@ it('finishes when a thread dies with a job in hand', async () => {
     `import { parentPort } from 'node:worker_threads';
     parentPort.on('message', ([id, { kind, taken }]) => {
       taken[0] = 1;
-      if (kind === 'listing') parentPort.postMessage([id, '[null]']);
+      if (kind === 'listing') parentPort.postMessage([id, []]);
       else process.exit(1);
     });`,
   );

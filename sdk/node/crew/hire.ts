@@ -3,10 +3,8 @@ import { availableParallelism } from 'node:os';
 import { setImmediate as turn } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import type { Crew, Share } from '../../client/audit/crew.ts';
-import type { Digest } from '../../fingerprint/digest.ts';
-import type { Folder } from '../../store/store.ts';
-import { directoryStore } from '../directory.ts';
-import { newJob, perform, take, type Job } from './jobs.ts';
+import { newJob, performerIn, take, type Job, type Perform } from './jobs.ts';
+import { fromWire } from './wire.ts';
 
 /** Beside every other file of the built command. */
 export const THREAD_FILE = 'audit-thread.js';
@@ -25,10 +23,10 @@ interface Offer {
   settled: Promise<void>;
 }
 
-/** Threads for the audit of a large folder, where there are cores to spare. */
+/** For the audit of a large folder. Without a core to spare, the caller does every job itself. */
 export function hireCrew(path: string, units: number): Crew | undefined {
   const threads = Math.min(availableParallelism() - 1, units / UNITS_FOR_A_THREAD, MOST_THREADS);
-  if (threads < 1 || !statSync(path).isDirectory()) return undefined;
+  if (units < UNITS_FOR_A_THREAD || !statSync(path).isDirectory()) return undefined;
   try {
     return crewOf(path, Math.floor(threads), new URL(THREAD_FILE, import.meta.url));
   } catch {
@@ -38,24 +36,21 @@ export function hireCrew(path: string, units: number): Crew | undefined {
 }
 
 export function crewOf(directory: string, size: number, entry: URL): Crew {
-  const folder = directoryStore(directory);
+  const perform = performerIn(directory);
   const threads = Array.from({ length: size }, () => startThread(entry, directory));
   let offers = 0;
-  const offer = (job: Job): Offer => threads[offers++ % size]!.offer(job);
-  const objects = share<Digest, true>('objects', (digest) => digest, offer, folder);
-  // While the caller rebuilds the index, the threads have time to spare. Before that they have none.
-  let spare: Record<'listing' | 'packs', Offer> | undefined;
-  const begin = () =>
-    (spare ??= { listing: offer(newJob('listing', [''])), packs: offer(newJob('packs', [''])) });
-  const resultOf = async (made: Offer) => (
-    await made.settled,
-    (made.results?.[0] ?? undefined) as string[] | undefined
-  );
+  const offer = (job: Job): Offer =>
+    threads[offers++ % size]?.offer(job) ?? { job, settled: Promise.resolve() };
+  const pathsFrom = async (kind: Job['kind'], line: string) => {
+    const made = offer(newJob(kind, [line]));
+    await made.settled;
+    return (made.results ?? (await perform(made.job)))[0] as string[] | undefined;
+  };
   return {
-    units: share('units', ({ uri, fingerprint }) => `${uri} ${fingerprint}`, offer, folder),
-    objects: { ...objects, add: (digest) => (begin(), objects.add(digest)) },
-    listing: () => resultOf(begin().listing),
-    packs: () => resultOf(begin().packs),
+    units: share('units', ({ uri, fingerprint }) => `${uri} ${fingerprint}`, offer, perform),
+    objects: share('objects', (digest) => digest, offer, perform),
+    listing: (objects) => pathsFrom('listing', objects.join(' ')),
+    packs: () => pathsFrom('packs', ''),
     dismiss: () => threads.forEach(({ worker }) => void worker.terminate()),
   };
 }
@@ -64,7 +59,7 @@ function startThread(entry: URL, directory: string): { worker: Worker; offer(job
   const worker = new Worker(entry, { workerData: directory });
   const answers: ((results: unknown[]) => void)[] = [];
   let gone = false;
-  worker.on('message', ([id, text]: [number, string]) => answers[id]?.(JSON.parse(text)));
+  worker.on('message', ([id, results]: [number, unknown[]]) => answers[id]?.(results));
   worker.on('error', () => {});
   worker.on('exit', () => {
     gone = true;
@@ -87,7 +82,7 @@ function share<Item, Result>(
   kind: keyof typeof ITEMS_IN_A_JOB,
   lineOf: (item: Item) => string,
   offer: (job: Job) => Offer,
-  folder: Folder,
+  perform: Perform,
 ): Share<Item, Result> {
   const queue: [Item[], Offer][] = [];
   let waiting: Item[] = [];
@@ -95,21 +90,21 @@ function share<Item, Result>(
     if (waiting.length > 0) queue.push([waiting, offer(newJob(kind, waiting.map(lineOf)))]);
     waiting = [];
   };
-  const paired = (items: Item[], results: unknown[] = []): [Item, Result][] =>
-    items.flatMap((item, at) => (results[at] ? [[item, results[at] as Result]] : []));
+  const paired = (items: Item[], results: unknown[] = []): [Item, Result | undefined][] =>
+    items.map((item, at) => [item, results[at] as Result | undefined]);
   return {
     add: (item) => void (waiting.push(item) === ITEMS_IN_A_JOB[kind] && send()),
-    async *passed() {
+    async *results() {
       send();
       while (queue.length > 0) {
         const [items, offered] = queue[0]![1].results ? queue.shift()! : queue.pop()!;
         if (!offered.results && take(offered.job)) {
-          yield paired(items, await perform(folder, offered.job));
+          yield paired(items, await perform(offered.job));
           // Lets the threads' answers in.
           await turn();
         } else {
           await offered.settled;
-          yield paired(items, offered.results?.splice(0));
+          yield paired(items, fromWire(kind, offered.results!.splice(0)));
         }
       }
     },
