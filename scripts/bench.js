@@ -1,8 +1,8 @@
 // Prints the tables of docs/performance.md.
-//   npm run bench [-- <part>... --sizes 1000,10000 --units 1000000 --repeats n --keep]
+//   npm run bench [-- <part>... --sizes 1000,10000 --units 1000000 --real folder --repeats n --keep]
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { buildPackageIfNeeded, EXAMPLE, installIfNeeded } from './steps.js';
 
@@ -11,11 +11,12 @@ const { values, positionals } = parseArgs({
   options: {
     sizes: { type: 'string', default: '1000,10000,100000' },
     units: { type: 'string', default: '1000000' },
+    real: { type: 'string' },
     repeats: { type: 'string', default: '3' },
     keep: { type: 'boolean' },
   },
 });
-const repeats = Number(values.repeats);
+const [repeats, sizes] = [Number(values.repeats), values.sizes.split(',').map(Number)];
 installIfNeeded();
 buildPackageIfNeeded();
 const { measureAged, measureLarge } = await import('./bench/aged.js');
@@ -25,6 +26,7 @@ const { measureEvaluation } = await import('./bench/evaluation.js');
 const { GRACE, here, median, ratio, timed } = await import('./bench/measure.js');
 const { measurePython } = await import('./bench/python.js');
 const { measureRegistry } = await import('./bench/registry.js');
+const { measureSite } = await import('./bench/site.js');
 const { sizeTables } = await import('./bench/sizes.js');
 const { measureTracking, TRACKED_FILES } = await import('./bench/tracking.js');
 
@@ -42,9 +44,18 @@ async function inFolder(name, work) {
 const PARTS = {
   async sizes() {
     const results = [];
-    for (const size of values.sizes.split(',').map(Number))
+    for (const size of sizes)
       results.push(await inFolder(size, (folder) => measureRegistry(folder, size, repeats)));
     return sizeTables(results);
+  },
+  async site() {
+    if (!values.real) return (console.error('The site is left out: it needs --real.'), []);
+    const real = resolve(process.env.INIT_CWD ?? '.', values.real);
+    return [
+      await inFolder('site', (folder) =>
+        measureSite(folder, real, sizes.at(-1), Math.max(5, repeats)),
+      ),
+    ];
   },
   aged: async () => [await inFolder('aged', (folder) => measureAged(folder, repeats))],
   drafts: async () => [await inFolder('drafts', measureDrafts)],

@@ -7,11 +7,17 @@ import { GRACE, here, median, timed } from './measure.js';
 /** Node's own limit is 4 GB at most, which a million units pass. */
 const HEAP = '--max-old-space-size=16000';
 
-async function measure(snapshot, kind, amount, reference, repeats) {
-  const env = { PATH: process.env.PATH };
+const env = { PATH: process.env.PATH };
+
+/** Returns its root. */
+export function writeSnapshot(snapshot, kind, amount) {
   console.error(`  ${kind}, ${amount}`);
   const script = [HEAP, '--import', 'tsx', here('history.js'), kind, snapshot, String(amount)];
-  const root = timed(script, { env, cwd: here('.') }).printed.trim();
+  return timed(script, { env, cwd: here('.') }).printed.trim();
+}
+
+async function measure(snapshot, kind, amount, reference, repeats) {
+  const root = writeSnapshot(snapshot, kind, amount);
   const audit = median(repeats, () =>
     timed([HEAP, GRACE, 'audit', snapshot, '--root', root], { env }),
   );

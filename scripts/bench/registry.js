@@ -5,7 +5,7 @@ import { appendFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { clientCosts } from './client.js';
 import { deepestTask, WITHOUT_IMPORTS, writeUnit } from './generate.js';
-import { CAN_PIN, GRACE, here, median, timed } from './measure.js';
+import { CAN_PIN, GRACE, here, median, medians, timed } from './measure.js';
 
 /** Runs the built command with keys and a cache of its own, below `folder`. */
 export function commandIn(folder) {
@@ -38,12 +38,14 @@ export async function measureRegistry(folder, size, repeats) {
     'publish --all': grace(['publish', '--all']),
     seal: grace(['seal']),
     build: grace(['build', '--sealed', '--out', snapshot]),
-    baseline: timed([here('baseline.js'), join(registry, 'units')], {
-      oneCore: CAN_PIN,
-      env: { PATH: process.env.PATH },
-    }),
-    ...(CAN_PIN && { 'audit, one core': grace(audit, { oneCore: true }) }),
-    audit: median(repeats, () => grace(audit)),
+    ...medians(repeats, () => ({
+      baseline: timed([here('baseline.js'), join(registry, 'units')], {
+        oneCore: CAN_PIN,
+        env: { PATH: process.env.PATH },
+      }),
+      audit: grace(audit),
+      ...(CAN_PIN && { 'audit, one core': grace(audit, { oneCore: true }) }),
+    })),
   };
   const draft = writeUnit(registry, size, size);
   times['check, cold'] = grace(['check'], { cache: 'cold' });
@@ -67,7 +69,7 @@ async function oneMoreUnit(grace, { registry, snapshot, size, repeats }, times) 
     const deploy = () => grace(['deploy', 's3://prompts', '--endpoint', endpoint, '--json']);
     times['deploy, the first time'] = deploy();
     let start;
-    const rounds = Array.from({ length: repeats }, (_, i) => {
+    const round = (i) => {
       const draft = writeUnit(registry, size + i, size);
       start = Date.now();
       return {
@@ -76,9 +78,8 @@ async function oneMoreUnit(grace, { registry, snapshot, size, repeats }, times) 
         'deploy one': deploy(),
         'build one': grace(['build', '--sealed', '--out', snapshot]),
       };
-    });
-    for (const name of Object.keys(rounds[0]))
-      times[name] = median(repeats, (i) => rounds[i][name]);
+    };
+    Object.assign(times, medians(repeats, round));
     const isNew = (stats) => stats.isFile() && stats.mtimeMs >= start;
     const git = readdirSync(registry, { recursive: true }).filter((path) =>
       isNew(statSync(join(registry, path))),
