@@ -28,7 +28,6 @@ const GUIDED_FROM = 16;
 const PACKED_FROM = 5;
 /** A slice is as large as many of its nodes. */
 const SLICED_FROM = 8;
-const NOTHING = new Uint8Array(0);
 
 /** A host that is down would only make the verifier wait a second time. It finds any other fault itself. */
 function unlessDown(error: unknown): undefined {
@@ -173,7 +172,8 @@ async function filesOf(
   unpacked?: Promise<void>,
 ): Promise<void> {
   const reads = [
-    ...publication.map(([index]) => head.log.includes(index, NOTHING)),
+    // Asking for any entry at a place fetches the tiles that prove it.
+    ...publication.map(([index]) => head.log.includes(index, new Uint8Array())),
     eventsOf(head, decision),
     Promise.resolve(unpacked).then(() =>
       head.source.read(objectPath(fingerprint), { limit: REPLY_LIMITS.file }),

@@ -67,6 +67,7 @@ export class View {
   readonly known: Knowledge;
   readonly checked: Map<string, Promise<Checked>> = new Map();
   readonly #nodes = new Map<string, Promise<TrieNode>>();
+  readonly #entries = new Map<string, NameEntry>();
 
   constructor(head: Head, known: Knowledge) {
     this.head = head;
@@ -79,9 +80,12 @@ export class View {
 
   /** Undefined when the index proves that there is no such name. */
   async entry(name: string): Promise<NameEntry | undefined> {
-    const { index, seal } = this.head;
+    const [{ index, seal }, known] = [this.head, this.#entries.get(name)];
+    if (known) return known;
     const value = await lookUp(index.units, name, this.node);
-    return value === undefined ? value : shaped(NameEntryShape, value, objectPath(seal.digest));
+    if (value === undefined) return undefined;
+    this.#entries.set(name, shaped(NameEntryShape, value, objectPath(seal.digest)));
+    return this.#entries.get(name);
   }
 
   async version(uri: string): Promise<VersionEntry | undefined> {
