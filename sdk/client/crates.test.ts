@@ -121,6 +121,15 @@ it('pass an audit, with their parts and without', async () => {
   expect(await packFaults(without(partsOn()))).toEqual([]);
 });
 
+it("fail an audit with a host's page for a part, although its own file may be one", async () => {
+  const [path, page] = [crates.at(-1), utf8('<!doctype html>')];
+  const [[part], ...rest] = partsIn(inflateSync(files.get(path)));
+  const changed = new Map(files)
+    .set(part, page)
+    .set(path, deflateSync(crateOf([[part, page], ...rest])));
+  expect(await packFaults(changed)).toEqual([path]);
+});
+
 const reworded = (path, bytes) => {
   const text = looseText(isDeflated(path) ? inflateSync(bytes) : bytes);
   const changed = utf8(
@@ -184,9 +193,14 @@ describe('after a change', () => {
     expect(packsOf(out)).toEqual(packsOf(await registry.snapshot()));
   });
 
-  it('are built again when the one that they replace is damaged', async () => {
-    for (const [path] of sliceShelf((await forgery(out)).index).crates)
-      out.set(path, out.get(path).with(1000, out.get(path)[1000] ^ 1));
+  it('are built again when the one that they replace is false', async () => {
+    for (const [path] of sliceShelf((await forgery(out)).index).crates) {
+      const parts = partsIn(inflateSync(out.get(path)));
+      out.set(
+        path,
+        deflateSync(crateOf(parts.map(([part, bytes]) => [part, reworded(part, bytes)]))),
+      );
+    }
     await registry.add('dev/task/more');
     await publishAll(['dev/task/more']);
     await registry.seal();

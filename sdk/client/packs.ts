@@ -37,9 +37,9 @@ export async function readCrate(host: Source, path: string): Promise<Map<string,
 
 export function inflated(bytes: Uint8Array, path: string): Promise<Uint8Array | undefined> {
   return quietly(() => {
-    const stream = new Response(bytes as BodyInit).body!.pipeThrough(
-      new DecompressionStream('deflate'),
-    );
-    return readBody(new Response(stream), path, REPLY_LIMITS.large);
+    const body = new Blob([bytes as BlobPart])
+      .stream()
+      .pipeThrough(new DecompressionStream('deflate'));
+    return readBody({ body }, path, REPLY_LIMITS.large);
   });
 }

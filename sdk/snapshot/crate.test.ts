@@ -1,7 +1,7 @@
 import { beforeAll, expect, it } from 'vitest';
 import { strictText, utf8 } from '../bytes/text.ts';
 import { digestOf, loadBlake3 } from '../fingerprint/digest.ts';
-import { crateOf, packShelf, partsIn, sliceShelf } from './crate.ts';
+import { crateOf, cratePath, packShelf, partsIn, sliceShelf } from './crate.ts';
 import { packPath } from './layout.ts';
 
 beforeAll(loadBlake3);
@@ -26,6 +26,20 @@ it.each([
   [262_145, []],
 ])('puts the slices of %i units in crates of %j', (count, lengths) => {
   expect(lengthsOf(sliceShelf({ count, units: { children: named(64) } }))).toEqual(lengths);
+});
+
+it('is named and written as the manual says', () => {
+  const [a, b] = ['packs/' + 'a'.repeat(64) + '.json', 'packs/' + 'b'.repeat(64) + '.json'];
+  const name = digestOf(`grace/crate/v1\n${a}\n${b}`).slice('blake3:'.length);
+  expect(cratePath([a, b])).toBe(`packs/${name}.zz`);
+  expect(
+    strictText(
+      crateOf([
+        [a, utf8('é')],
+        [b, utf8('two')],
+      ]),
+    ),
+  ).toBe(`{"format":"grace/crate/v1","parts":[["${a}",2],["${b}",3]]}\nétwo`);
 });
 
 it('gives back its parts, and leaves out one that would make it too large', () => {

@@ -11,8 +11,10 @@ import { slicesOf } from './slices.ts';
 
 const CRATE_FORMAT = 'grace/crate/v1';
 
-/** So many files take one round trip as they are. It is also the number of an index's crates. */
+/** So many files take one round trip as they are. */
 const FEW = 8;
+const CRATES_OF_AN_INDEX = 8;
+/** No crate of slices has more parts. */
 const PACKS_IN_A_CRATE = 16;
 /** In bytes. A part that would pass it is left out, so that hosts and readers take every crate. */
 const CRATE_BYTES = 16 * 1024 * 1024;
@@ -27,7 +29,7 @@ export interface Shelf {
 
 export function sliceShelf(index: IndexRoot): Shelf {
   const paths = slicesOf(index).map(([path]) => path);
-  return shelfOf(paths, paths.length / FEW);
+  return shelfOf(paths, paths.length / CRATES_OF_AN_INDEX);
 }
 
 export function packShelf({ packs }: Pick<Guide, 'packs'> = { packs: [] }): Shelf {

@@ -164,7 +164,7 @@ function isAbsent({ status }: Response): boolean {
 
 /** A reply's bytes, counted as they come, since its stated length is only the host's word. */
 export async function readBody(
-  response: Response,
+  response: Pick<Response, 'body'>,
   path: string,
   limit?: number,
 ): Promise<Uint8Array> {

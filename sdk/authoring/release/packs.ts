@@ -1,9 +1,16 @@
 import { strictText, utf8 } from '../../bytes/text.ts';
-import { readCrate, readGuide } from '../../client/packs.ts';
+import { inflated, readCrate, readGuide } from '../../client/packs.ts';
 import { canonicalJson } from '../../fingerprint/canonical.ts';
 import type { Digest } from '../../fingerprint/digest.ts';
 import type { Ledger } from '../../governance/ledger.ts';
-import { crateOf, packShelf, pathsOn, sliceShelf, type Part } from '../../snapshot/crate.ts';
+import {
+  crateOf,
+  packShelf,
+  pathsOn,
+  sliceShelf,
+  type Crate,
+  type Part,
+} from '../../snapshot/crate.ts';
 import { publishedIn } from '../../snapshot/index-build.ts';
 import { proofOf } from '../../snapshot/index-entries.ts';
 import type { IndexRoot } from '../../snapshot/index-shape.ts';
@@ -15,6 +22,7 @@ import {
   type Make,
   type Published,
 } from '../../snapshot/pack-build.ts';
+import { fitsPath } from '../../snapshot/pack-check.ts';
 import { hasGuide, PACKED_POLICIES_FROM, packOf, type Guide } from '../../snapshot/pack.ts';
 import { slicesOf, sliceUnder } from '../../snapshot/slices.ts';
 import type { Source, Store } from '../../store/store.ts';
@@ -85,22 +93,32 @@ export async function packsFor(
     const slice = await deflated(packOf(nodes), 1);
     files.set(path, async () => slice);
   }
-  // The parts of a new crate that have not changed come from the crate that it replaces.
-  const makers = new Map(files);
   const replaced = before.flatMap(({ crates }) => crates).filter(([path]) => !has.has(path));
-  for (const crate of await Promise.all(
-    replaced.map(([path]) => readCrate(earlier!.destination, path)),
-  ))
-    for (const [path, bytes] of crate) if (had.has(path)) makers.set(path, async () => bytes);
+  const makers = new Map([
+    ...(earlier ? await partsStillIn(earlier, replaced, has) : []),
+    ...files,
+  ]);
   for (const [path, parts] of after.flatMap(({ crates }) => crates)) {
     if (had.has(path)) continue;
     if (!parts.every((part) => makers.has(part))) return undefined;
-    files.set(path, (read) => crate(parts, (part) => makers.get(part)!(read)));
+    files.set(path, (read) => crateFile(parts, (part) => makers.get(part)!(read)));
   }
   return { root, files, stale: [...had].filter((path) => !has.has(path)) };
 }
 
-async function crate(
+/** A new crate takes its unchanged parts from the one that it replaces: making them again is slower. */
+async function partsStillIn(
+  { destination }: Earlier,
+  crates: readonly Crate[],
+  needed: ReadonlySet<string>,
+): Promise<[string, Make][]> {
+  const found = await Promise.all(crates.map(([path]) => readCrate(destination, path)));
+  const parts = found.flatMap((crate) => [...crate]).filter(([path]) => needed.has(path));
+  const fit = await Promise.all(parts.map(([path, bytes]) => fitsPath(path, bytes, inflated)));
+  return parts.filter((_, at) => fit[at]).map(([path, bytes]) => [path, async () => bytes]);
+}
+
+async function crateFile(
   paths: string[],
   make: (path: string) => Promise<Uint8Array>,
 ): Promise<Uint8Array> {

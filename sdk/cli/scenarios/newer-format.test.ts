@@ -196,7 +196,14 @@ test('no format of the source is left out here', () => {
   const written = ['notices', 'plan', 'squad-claim', 'trial'];
   const tested = [...STORED, ...STORED_LATER].map(([kind]) => kind);
   tested.push(...Object.keys({ ...SIGNED, ...EVIDENCE }), 'pack', 'reply');
-  const testedApart = ['memory', 'heartbeat-report', 'preview', 'run-journal', 'run-steps'];
+  const testedApart = [
+    'crate',
+    'memory',
+    'heartbeat-report',
+    'preview',
+    'run-journal',
+    'run-steps',
+  ];
   expect(new Set(kinds.map(([, kind]) => kind))).toEqual(
     new Set([...tested, ...testedApart, ...written]),
   );

@@ -1,21 +1,14 @@
 import { sameBytes } from '../../bytes/binary.ts';
 import { exactText } from '../../bytes/text.ts';
-import { digestOf, type Digest } from '../../fingerprint/digest.ts';
+import { digestOf } from '../../fingerprint/digest.ts';
 import { memberOf, type Json } from '../../fingerprint/json.ts';
 import { isNewer, jsonOf } from '../../schema/shape.ts';
 import { cratePath, packShelf, partsIn, pathsOn, sliceShelf } from '../../snapshot/crate.ts';
 import { deflatedPath, isDeflated, packPath, pointerPath } from '../../snapshot/layout.ts';
-import {
-  guideIn,
-  guideNamedIn,
-  membersIn,
-  packName,
-  packOf,
-  type Guide,
-} from '../../snapshot/pack.ts';
+import { fitsPath, isSlice, type Inflate } from '../../snapshot/pack-check.ts';
+import { guideIn, guideNamedIn, type Guide } from '../../snapshot/pack.ts';
 import { hasGuide, PACK_FORMAT, PACKED_POLICIES_FROM, pointerOf } from '../../snapshot/pack.ts';
-import { sliceUnder } from '../../snapshot/slices.ts';
-import type { Eventually, Folder, Source } from '../../store/store.ts';
+import type { Folder, Source } from '../../store/store.ts';
 import type { Audit } from '../../verify/audit.ts';
 import { isPage, readContent, REPLY_LIMITS, tampered } from '../../verify/files.ts';
 import { inflated, readPacked } from '../packs.ts';
@@ -30,11 +23,11 @@ export async function checkPacks(
   // No client follows a pointer of a later format, so it and its packs are outside the audit.
   const isLater = (path: string, bytes: Uint8Array): boolean =>
     path === pointerPath(size) && isNewer(memberOf(jsonOf(bytes) as Json, 'format'), PACK_FORMAT);
-  const check = async (path: string, isSound: (bytes: Uint8Array) => unknown): Promise<void> => {
+  const check = async (path: string, passes: (bytes: Uint8Array) => unknown): Promise<void> => {
     const bytes = await readPacked(source, path);
     if (!bytes || isPage(bytes) || isLater(path, bytes)) return;
     found.push(path);
-    if (!(await isSound(bytes))) tampered(path, 'is not the pack that its name says');
+    if (!(await passes(bytes))) tampered(path, 'is not the pack that its name says');
   };
   const deflated = size >= PACKED_POLICIES_FROM ? [deflatedPath(policies)] : [];
   await each('Checking packs', deflated, (path) =>
@@ -55,48 +48,32 @@ export async function checkPacks(
   const sound = new Set(await ahead);
   const paths = pathsOn([packShelf({ packs }), sliceShelf(head.index)]);
   await each('Checking packs', paths, (path) =>
-    sound.has(path) ? found.push(path) : check(path, (bytes) => isPack(source, path, bytes)),
+    sound.has(path)
+      ? found.push(path)
+      : check(path, (bytes) => isSound(source, path, bytes, inflated)),
   );
   return found;
 }
 
-type Inflate = (bytes: Uint8Array, path: string) => Eventually<Uint8Array | undefined>;
-
-async function isPack(
+/** For a pack, a slice or a crate. */
+async function isSound(
   source: Source,
   path: string,
   bytes: Uint8Array,
-  inflate: Inflate = inflated,
+  inflate: Inflate,
 ): Promise<boolean> {
-  const contentOf: Inflate = (stored, name) => (isDeflated(name) ? inflate(stored, name) : stored);
-  const content = await contentOf(bytes, path);
+  if (!isDeflated(path)) return fitsPath(path, bytes, inflate);
+  const content = await inflate(bytes, path);
   const parts = partsIn(content);
-  if (parts.length === 0) return isList(path, content);
+  if (parts.length === 0) return isSlice(path, content);
   if (cratePath(parts.map(([part]) => part)) !== path) return false;
   for (const [part, copy] of parts.filter(([, { length }]) => length > 0)) {
-    // The file of that name has a check of its own.
+    // The file of that name has a check of its own, unless it is a host's page.
     const own = await readPacked(source, part);
-    if (!(own && sameBytes(own, copy)) && !(await isList(part, await contentOf(copy, part))))
-      return false;
+    if (own && !isPage(own) && sameBytes(own, copy)) continue;
+    if (!(await fitsPath(part, copy, inflate))) return false;
   }
   return true;
-}
-
-async function isList(path: string, content?: Uint8Array): Promise<boolean> {
-  if (isDeflated(path)) return isSlice(content, path);
-  const digests = membersIn(content).map(([digest]) => digest);
-  // A pack whose units were all revoked is empty, as is whatever is no pack.
-  const isListed = digests.length > 0 || sameBytes(content!, packOf([]));
-  return isListed && packPath(packName(digests)) === path;
-}
-
-async function isSlice(bytes: Uint8Array | undefined, path: string): Promise<boolean> {
-  const members = membersIn(bytes);
-  const [name, top] = members[0] ?? [];
-  let at = 0;
-  const next = (node: Digest) => (members[++at]?.[0] === node ? members[at]![1] : undefined);
-  const nodes = top && (await sliceUnder(top, next));
-  return nodes?.length === members.length && deflatedPath(name!) === path;
 }
 
 /** The paths of a folder's packs that pass, for another thread to work out `ahead`. */
@@ -104,7 +81,7 @@ export async function soundPacks(folder: Folder, inflate: Inflate): Promise<stri
   const sound: string[] = [];
   for (const path of await folder.list('packs')) {
     const bytes = await readPacked(folder, path);
-    if (bytes && (await isPack(folder, path, bytes, inflate))) sound.push(path);
+    if (bytes && (await isSound(folder, path, bytes, inflate))) sound.push(path);
   }
   return sound;
 }
