@@ -30,8 +30,8 @@ export interface Audit {
 export interface Ahead {
   applied(ledger: Ledger): void;
   emitted(object: Digest): void;
-  /** Gives `keep` each unit that passed, and returns the others and those that `keep` refused. */
-  units(all: Standing[], keep: (uri: string, found: Examined) => void): Promise<Standing[]>;
+  /** Gives `keep` each unit that passed, out of `total`. */
+  units(total: number, keep: (uri: string, found: Examined) => void): Promise<void>;
   objects(all: Set<Digest>): Promise<Digest[]>;
 }
 
@@ -113,7 +113,6 @@ async function checkUnits(audit: Audit, ledger: Ledger): Promise<Map<string, Car
   // Few units are imported, and a small map answers sooner than the ledger's.
   const imported = new Map<string, Standing | undefined>();
   const keep = (uri: string, { card, pins, files = [] }: Examined): void => {
-    cards.set(uri, card);
     for (const file of files)
       blobs.set(`${file.digest} ${file.size}`, () => readAttachment(source, file, uri));
     card.references.forEach((to, at) => {
@@ -123,8 +122,10 @@ async function checkUnits(audit: Audit, ledger: Ledger): Promise<Map<string, Car
       // The same text, of which the ledger has a copy in memory anyway.
       card.references[at] = target!.uri;
     });
+    cards.set(uri, card);
   };
-  const left = (await audit.ahead?.units(live, keep)) ?? live;
+  await audit.ahead?.units(live.length, keep);
+  const left = live.filter(({ uri }) => !cards.has(uri));
   await audit.each('Checking units', left, async (unit) =>
     keep(unit.uri, await examineUnit(source, unit)),
   );

@@ -57,26 +57,20 @@ export function shiftOf(
       for (; shared < publications.size; shared++) crew.units.add(published.next().value);
     },
     emitted: (digest) => crew.objects.add(digest),
-    async units(all, keep) {
-      const [{ passed }, left] = [shift, new Set<Standing>()];
-      const isKept = (uri: string, examined: Examined): boolean => {
-        try {
-          return (keep(uri, examined), true);
-        } catch (error) {
-          return (issuesOf(error), false);
-        }
-      };
+    async units(total, keep) {
       for await (const batch of crew.units.results()) {
-        for (const [unit, examined] of batch) {
-          if (unit.state === 'tombstoned') continue;
-          if (examined && isKept(unit.uri, examined)) passed.push(unit.fingerprint);
-          else left.add(unit);
+        for (const [{ uri, fingerprint, state }, examined] of batch) {
+          if (!examined || state === 'tombstoned') continue;
+          try {
+            keep(uri, examined);
+            shift.passed.push(fingerprint);
+          } catch (error) {
+            issuesOf(error);
+          }
         }
-        progress?.('Checking units', passed.length, all.length);
+        progress?.('Checking units', shift.passed.length, total);
       }
-      [shift.packs, shift.listing] = [crew.packs(), crew.listing(passed)];
-      // In the log's order, as one thread would report them.
-      return left.size > 0 ? all.filter((unit) => left.has(unit)) : [];
+      [shift.packs, shift.listing] = [crew.packs(), crew.listing(shift.passed)];
     },
     async objects(all) {
       for await (const batch of crew.objects.results())

@@ -140,6 +140,14 @@ it('refuses a false pin, which only the log can show', async () => {
   expect(issues[0]).toMatchObject({ code: 'FM-01', uri: third });
 });
 
+it('checks a unit that its crew never answers for', async () => {
+  const path = [...files.keys()].find((one) => exactText(files.get(one))?.includes('"slug":"t7"'));
+  const folder = folderOf(withByteChanged(files, path));
+  const crew = { ...crewOf(folder, 0, entry), units: { add() {}, results: () => [] } };
+  const { issues } = await auditWith(directoryStore(folder), { root }, () => crew);
+  expect(issues).toMatchObject([{ code: 'tampered', file: path }]);
+});
+
 it('does the work itself when a thread cannot start', async () => {
   const report = await reportOf(files, 1, new URL('absent.js', entry));
   expect(report).toMatchObject({ ok: true, files: files.size, listing: undefined });
