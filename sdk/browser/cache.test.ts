@@ -54,8 +54,11 @@ it('stays within its size, and keeps its memory and what is still read', async (
   expect((await keys()).length).toBeLessThanOrEqual(2 * kept.length);
 });
 
-it('answers many reads at once, of which a few are there', async () => {
+it.each([0, 100])('answers many reads at once, among %i other files', async (others) => {
   const { run } = await opened();
+  await run(
+    `for (let n = 0; n < ${others}; n++) await plainly((store) => store.put(1, 'objects/20-' + n))`,
+  );
   for (const n of [10, 25, 49])
     await run(`await cache.write('objects/${n}', new Uint8Array([${n}]))`);
   const read = 'Array.from({ length: 40 }, (_, n) => cache.read(`objects/${49 - n}`))';

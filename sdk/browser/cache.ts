@@ -16,7 +16,7 @@ const FILES = 'files';
 const USAGE = 'usage/';
 /** In milliseconds. Uses are written down together and later, so that no read waits for a write. */
 const NOTING_DELAY = 1000;
-/** So many paths at once are mostly absent, and one list of keys says so sooner than a read of each. */
+/** Where little is stored among so many paths, a list of its keys is quicker than a read of each. */
 const LISTED_FROM = 16;
 
 const below = (start: string): IDBKeyRange => IDBKeyRange.bound(start, `${start}\uffff`);
@@ -35,10 +35,10 @@ export function browserCache(name = 'grace', { maxSize }: { maxSize?: number } =
     }));
   const read = batched(async (paths: string[]) => {
     const { store } = (await database()).transaction(FILES);
-    const sorted = paths.toSorted();
+    const [sorted, most] = [paths.toSorted(), 2 * paths.length];
     const range = IDBKeyRange.bound(sorted[0], sorted.at(-1));
-    const present =
-      paths.length >= LISTED_FROM ? new Set(await store.getAllKeys(range)) : undefined;
+    const keys = paths.length >= LISTED_FROM ? await store.getAllKeys(range, most) : undefined;
+    const present = keys && keys.length < most ? new Set(keys) : undefined;
     return Promise.all(
       paths.map((path): unknown => present?.has(path) !== false && store.get(path)),
     );

@@ -33,7 +33,7 @@ it('judges a member as valibot does, whatever is piped onto it', () => {
     { a: 'a' },
   ];
   for (const shape of shapes)
-    for (const value of [...plain, [], ...plain.map((one) => [one]), ['a', ' '], [['a']]])
+    for (const value of [...plain, [], ...plain.map((one) => [one]), ['a', ' '], Array(1), [['a']]])
       expect(v.is(exact({ one: shape }), { one: value })).toBe(v.is(shape, value));
 });
 

@@ -30,7 +30,7 @@ function testOf(shape: v.GenericSchema): Test {
   }
   if (v.isOfType('array', shape) && !('pipe' in shape)) {
     const test = testOf((shape as v.ArraySchema<v.GenericSchema, undefined>).item);
-    return (value) => Array.isArray(value) && value.every(test);
+    return (value) => Array.isArray(value) && value.findIndex((item) => !test(item)) < 0;
   }
   return (value) => v.is(shape, value);
 }

@@ -240,7 +240,7 @@ describe('what the browser remembers', () => {
   });
 });
 
-it('saves all that a deep unit rests on, though not at once', async () => {
+it('saves all that a deep unit rests on', async () => {
   const registry = await testRegistry();
   const imports = [];
   for (let n = 0; n < 100; n++) imports.push(await registry.add(`core/supply/s${n}`));

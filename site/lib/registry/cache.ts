@@ -17,6 +17,7 @@ export function siteCache(name: string): BrowserCache {
     for (const [path, bytes] of unwritten) Promise.resolve(disk.write(path, bytes)).catch(() => {});
     unwritten.clear();
   };
+  document.addEventListener('visibilitychange', flush);
   const awaitLull = (before?: number): void => {
     if (uses !== before) return void setTimeout(awaitLull, LULL_MS, uses);
     burst = 0;
