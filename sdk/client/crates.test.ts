@@ -219,7 +219,14 @@ describe('after a change', () => {
     await registry.revoke(supply(7));
     await registry.seal();
     const address = bucketAddress('s3://prompts', S3_CREDENTIALS, bucket.url);
-    await deploy(store, openBucket(address, 0), { site: new Map() });
+    const send = (full) => deploy(store, openBucket(address, 0), { site: new Map(), full });
+    await send();
+    expect(holds()).toBe(false);
+
+    // 0.3.0 knows no crates, so its purge leaves them.
+    for (const [path, bytes] of out) if (isDeflated(path)) bucket.files.set(path, bytes);
+    expect(holds()).toBe(true);
+    await send(true);
     expect(holds()).toBe(false);
   });
 });

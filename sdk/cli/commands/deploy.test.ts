@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { looseText } from '../../bytes/text.ts';
 import { SKILLS_INDEX_PATH } from '../../snapshot/layout.ts';
 import { scratch } from '../../testing/cli.ts';
 import { loopback } from '../../testing/loopback.ts';
@@ -19,6 +20,23 @@ it('deploy uploads the site, warns of what is unsealed, and needs no unit file',
   const { exit, codes, json } = await deploy();
   expect([exit, codes, json.uploaded.at(-1)]).toEqual([0, ['unsealed'], 'checkpoint']);
   expect(bucket.files.has('p/index.html')).toBe(true);
+});
+
+it('deploy --full removes the packs of earlier seals, and none that the last one has', async () => {
+  const [{ user, registry }, bucket] = [await registryOnDisk(), await fakeBucket()];
+  Object.assign(user.env, S3_CREDENTIALS);
+  const deploy = async (...flags) =>
+    (await user.grace('deploy', 's3://prompts', '--endpoint', bucket.url, '--json', ...flags)).json;
+  for (let n = 0; n < 32; n++) await registry.add(`core/rule/r${n}`);
+  await registry.release();
+  await deploy();
+  await registry.add('core/rule/more');
+  await registry.release();
+  const [guide] = [...bucket.files].find(([, bytes]) => looseText(bytes).includes('"open":'));
+  expect((await deploy()).removed).toEqual([]);
+  expect((await deploy('--full', '--dry-run')).removed).toEqual([guide]);
+  expect((await deploy('--full')).removed).toEqual([guide]);
+  expect(await deploy('--full')).toMatchObject({ uploaded: [], removed: [] });
 });
 
 it("deploy --skills uploads an index of skills, takes a revoked one away, and spares another's", async () => {

@@ -1,6 +1,5 @@
 import { loadRecords } from '../../authoring/tree/tree.ts';
 import { readUnsealed } from '../../authoring/tree/unsealed.ts';
-import { forget } from '../../authoring/tree/log-cache.ts';
 import { count } from '../../bytes/text.ts';
 import { bucketAddress } from '../../node/s3/address.ts';
 import { openBucket } from '../../node/s3/bucket.ts';
@@ -15,7 +14,7 @@ import { addSkills, SKILLS } from '../author/skills.ts';
 export default command({
   args: '<s3 url>',
   details:
-    'Uploads what the bucket lacks of the last seal and the site, then the checkpoint, and then removes\nthe bytes of revoked units. It never replaces a newer or a forked checkpoint. Credentials come from\nAWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_SESSION_TOKEN, the region from AWS_REGION.',
+    'Uploads what the bucket lacks of the last seal and the site, then the checkpoint, and then removes\nthe bytes of revoked units, and with --full the packs of earlier seals. It never replaces a newer or\na forked checkpoint. Credentials come from AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and\nAWS_SESSION_TOKEN, the region from AWS_REGION.',
   example: 'grace deploy s3://my-bucket/prompts',
   flags: {
     endpoint: {
@@ -36,10 +35,10 @@ export default command({
     const store = storeOf(call);
     const address = bucketAddress(call.args[0] ?? '', call.env, flags.endpoint);
     const bucket = openBucket(address, numberFlag('retries', flags.retries ?? '5', 0, 20));
-    if (flags.full) await forget(store);
     const site = flags['no-site'] ? new Map<string, Uint8Array>() : await shellFiles();
     const skills = await addSkills(call, site);
-    const { log, issues, ...moved } = await deploy(store, bucket, { site, dryRun, progress });
+    const options = { site, full: flags.full, dryRun, progress };
+    const { log, issues, ...moved } = await deploy(store, bucket, options);
     const { root, policy } = log.ledger;
     const { events, proposals } = await readUnsealed(store, log.entries);
     const records = events.length + proposals.length > 0 && (await loadRecords(store));

@@ -26,7 +26,7 @@ export const deploy = {
   ],
   'purge-failed': [
     'unreachable',
-    'revoked bytes are still served',
+    'revoked bytes may still be served',
     'The new snapshot is live. Allow the credentials to delete objects, and deploy again.',
   ],
   'history-rewritten': [

@@ -1,6 +1,6 @@
 import { wasBuilt } from '../../authoring/release/output.ts';
 import { checkDeployed } from '../../authoring/release/deployed.ts';
-import type { LogSource } from '../../authoring/tree/log-cache.ts';
+import { forget, type LogSource } from '../../authoring/tree/log-cache.ts';
 import { readSignedLog, replayed, type SignedLog } from '../../authoring/tree/sealed-log.ts';
 import type { Progress } from '../../authoring/tree/tree.ts';
 import { sameBytes } from '../../bytes/binary.ts';
@@ -19,6 +19,8 @@ import { survey } from './survey.ts';
 export interface DeployOptions {
   /** The site's files, which go beside the snapshot. */
   site: ReadonlyMap<string, Uint8Array>;
+  /** Looks at every file, whatever this machine remembers, and removes the packs of earlier seals. */
+  full?: boolean;
   dryRun?: boolean;
   progress?: Progress;
 }
@@ -48,8 +50,9 @@ const PACK = /^packs\/[0-9a-f]{64}\.(json|zz)$/;
 export async function deploy(
   source: LogSource,
   bucket: Bucket,
-  { site, dryRun, progress = () => {} }: DeployOptions,
+  { site, full, dryRun, progress = () => {} }: DeployOptions,
 ): Promise<Deployed> {
+  if (full) await forget(source);
   const log = await readSignedLog(source);
   // Where the right to list is kept to one folder, S3 answers 403 for a key that is missing.
   const isThere = (await bucket.list(CHECKPOINT_PATH)).has(CHECKPOINT_PATH);
@@ -69,8 +72,8 @@ export async function deploy(
     ? []
     : await revokedFiles(bucket, await replayed(source, log), isLeftOver);
   // An earlier pack may hold a revoked unit. It goes first, as the unit is what a second purge finds.
-  if (revoked[1]?.length)
-    revoked[0]!.push(...[...listing.keys()].filter((path) => PACK.test(path) && isLeftOver(path)));
+  if (full || revoked[1]?.length)
+    revoked[0]?.push(...[...listing.keys()].filter((path) => PACK.test(path) && isLeftOver(path)));
   revoked.unshift(await formerSkills(bucket, [...listing.keys()].filter(isLeftOver)));
   const advances = await isBehind(live, log);
   const uploaded = [...missing.keys(), ...(advances ? [CHECKPOINT_PATH] : [])];

@@ -55,7 +55,7 @@ export async function purge(
     const issues = issuesOf(error).map((found): Issue => ({
       ...found,
       code: 'purge-failed',
-      message: `The new snapshot is live, but a revoked unit's bytes are still there. ${found.message}`,
+      message: `The new snapshot is live, but a revoked unit's bytes may still be there. ${found.message}`,
     }));
     return { removed, issues };
   }
