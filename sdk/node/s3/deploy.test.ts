@@ -51,6 +51,19 @@ describe('deploy', () => {
     expect([holds('text of core/rule/r7.'), (await served()).ok]).toEqual([false, true]);
   });
 
+  it('removes no pack in use when a cache that cannot be cleared keeps it from being full', async () => {
+    const cache = { ...memoryStore(new Map()), remove() {}, build: 'one', least: 0 };
+    const { registry, send } = await setUp();
+    const from = { store: { ...registry.store, cache } };
+    for (let n = 0; n < 32; n++) await registry.add(`core/rule/r${n}`);
+    await registry.release();
+    await send(from);
+    // So many that the whole bucket is listed.
+    for (let n = 0; n < 210; n++) await registry.add(`dev/task/t${n}`);
+    await registry.release();
+    expect((await send(from, { full: true })).removed).toEqual([]);
+  });
+
   it('uploads a snapshot that passes an audit, the checkpoint last, with its headers', async () => {
     const { bucket, send, served } = await setUp();
     await send();

@@ -68,13 +68,15 @@ export async function deploy(
   for (const { file = '' } of lost) wanted.add(file);
   const isLeftOver = (path: string): boolean => listing.has(path) && !wanted.has(path);
   // An update follows a deployment that purged all, and revokes nothing itself.
-  const revoked: string[][] = update.stale
-    ? []
+  const [attachments, units] = update.stale
+    ? [[], []]
     : await revokedFiles(bucket, await replayed(source, log), isLeftOver);
+  const leftOver = [...listing.keys()].filter(isLeftOver);
+  // An update wants only the packs that changed, so it cannot tell which of the others are in use.
+  const sweeps = !update.stale && (full || units.length > 0);
   // An earlier pack may hold a revoked unit. It goes first, as the unit is what a second purge finds.
-  if (full || revoked[1]?.length)
-    revoked[0]?.push(...[...listing.keys()].filter((path) => PACK.test(path) && isLeftOver(path)));
-  revoked.unshift(await formerSkills(bucket, [...listing.keys()].filter(isLeftOver)));
+  const packs = sweeps ? leftOver.filter((path) => PACK.test(path)) : [];
+  const rounds = [await formerSkills(bucket, leftOver), [...attachments, ...packs], units];
   const advances = await isBehind(live, log);
   const uploaded = [...missing.keys(), ...(advances ? [CHECKPOINT_PATH] : [])];
   const report = {
@@ -82,13 +84,13 @@ export async function deploy(
     uploaded,
     bytes: [...missing.values()].reduce((sum, bytes) => sum + bytes.length, 0),
     unchanged: wanted.size + update.untouched - uploaded.length,
-    removed: revoked.flat(),
+    removed: rounds.flat(),
     issues: lost,
   };
   if (dryRun) return report;
   await upload(bucket, missing, listing, progress);
   if (advances) await advance(bucket, log, live);
-  const { removed, issues } = await purge(bucket, revoked);
+  const { removed, issues } = await purge(bucket, rounds);
   if (issues.length === 0) await update.finish();
   return { ...report, removed, issues: [...lost, ...issues] };
 }
