@@ -5,6 +5,7 @@ import pickle
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -84,6 +85,8 @@ def test_a_silent_host_is_not_waited_for(bench, story):
     bench.later(story.moved)
     bench.host.answer = lambda handler: not release.wait()
     assert got(registry) == "1.0.0 stale"
+    # Were the patience to run out just as the answer comes, that too would be served as stale.
+    registry._settings = replace(registry._settings, patience=60)
     release.set()
     while (answer := got(registry)) == "1.0.0 stale":
         pass
