@@ -85,13 +85,10 @@ export async function measureSite(folder, real, size, repeats) {
     import.meta.url,
   );
   const hosts = await Promise.all(snapshots.map((snapshot) => serveFolder(snapshot)));
-  const [browser, rounds] = [await launchBrowser(), []];
+  const [browser, deepest, rounds] = [await launchBrowser(), deepestTask(size), []];
   try {
     while (rounds.length < repeats)
-      rounds.push([
-        await visit(browser, hosts[0]),
-        await visit(browser, hosts[1], deepestTask(size)),
-      ]);
+      rounds.push([await visit(browser, hosts[0]), await visit(browser, hosts[1], deepest)]);
   } finally {
     await Promise.all([browser, ...hosts].map((one) => one.close()));
   }

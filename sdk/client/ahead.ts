@@ -93,8 +93,7 @@ export class Ahead {
       pinned.push(...level);
     }
     // A task is in no pack, so it need not wait for them.
-    const own = filesOf(view, top);
-    await Promise.all([own, this.#unpack(view, guide ?? { packs: [] }, pinned)]);
+    await Promise.all([filesOf(view, top), this.#unpack(view, pinned, guide?.packs)]);
   }
 
   async #has(digest: Digest): Promise<boolean> {
@@ -133,8 +132,8 @@ export class Ahead {
   /** The files of these units. Those that no pack will bring are asked for beside the packs. */
   async #unpack(
     view: View,
-    { packs }: Pick<Guide, 'packs'>,
     entries: readonly VersionEntry[],
+    packs: Guide['packs'] = [],
   ): Promise<void> {
     const [shelf, wanted] = [packShelf({ packs }), new Map<string, Set<Digest>>()];
     const kept = await Promise.all(

@@ -12,10 +12,8 @@ const UNITS_IN_A_SLICE = 2048;
 /** The root has 64 children at most, so beyond this a slice would grow with the registry. */
 const MOST_UNITS = 128 * UNITS_IN_A_SLICE;
 
-export type Slice = [path: string, top: Uint8Array];
-
 /** Equal runs of the children of `units`, each written as a branch whose digest names the slice. */
-export function slicesOf({ count, units }: IndexRoot): Slice[] {
+export function slicesOf({ count, units }: IndexRoot): [path: string, top: Uint8Array][] {
   const children = 'children' in units && count <= MOST_UNITS ? units.children : [];
   const bits = Math.max(0, Math.ceil(Math.log2(count / UNITS_IN_A_SLICE)));
   const length = Math.min(2 ** bits, children.length);
